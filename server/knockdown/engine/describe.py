@@ -1,0 +1,112 @@
+"""What clients build their forms from. Fields are read off the request structs, so the two cannot drift apart."""
+
+from collections.abc import Iterator, Mapping
+from types import NoneType
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+import msgspec
+from msgspec import Meta, Struct
+
+from knockdown.engine.bout import Bout
+from knockdown.engine.names import label_of
+from knockdown.engine.reading import is_struct, members
+
+
+class Entry(Struct, omit_defaults=True):
+    id: str | int
+    label: str
+    help: str = ""
+    levelled: bool = False  # traits only
+    own: bool = False  # purposes only: the combatant's own roll
+    modifiable: bool = False  # purposes only: takes `modifiers`
+    referee: bool = False  # purposes only: a question for the referee
+
+
+class Field(Struct, omit_defaults=True):
+    """One input of a form. A `main` field belongs on its first screen; `group` has `fields`; `table` is JSON."""
+
+    id: str
+    label: str
+    help: str
+    type: Literal["integer", "number", "text", "boolean", "choice", "group", "pairs", "table"]
+    default: Any = None
+    required: bool = False
+    main: bool = False
+    choices: list[Entry] | None = None
+    fields: "list[Field] | None" = None
+
+
+class EventForm(Struct):
+    id: str
+    label: str
+    fields: list[Field]
+
+
+class Description(Struct, kw_only=True):
+    id: str
+    label: str
+    credit: str
+    locations: list[Entry]
+    damage_types: list[Entry]
+    traits: list[Entry]
+    conditions: list[Entry]
+    purposes: list[Entry]
+    options: list[Field]
+    combatant: list[Field]
+    events: list[EventForm]
+    gauges: list[list[str]]  # what to show of a combatant: label, path of the value, and path of its maximum if any
+    bodies: list[Entry] = []
+
+
+def form(label: str, help: str = "", *, main: bool = False, choices: str = "", type: str = "") -> Meta:  # noqa: A002
+    """Annotates a field that forms should offer. `choices` names a list of the description."""
+    return Meta(title=label, description=help or None, extra={"main": main, "choices": choices, "type": type})
+
+
+def describe(request: type[Struct], bout: type[Bout[Any]], **parts: Any) -> Description:
+    kinds = {info.name: info.type for info in msgspec.structs.fields(request)}
+    events = members(get_args(next(members(kinds["events"])))[0])
+    return Description(
+        conditions=[Entry(name, each.label, each.help) for name, each in bout.CONDITIONS.items()],
+        purposes=[Entry(name, **purpose._asdict()) for name, purpose in bout.PURPOSES.items()],
+        options=_fields(kinds["options"], parts),
+        combatant=_fields(kinds["combatant"], parts),
+        events=[_event_form(event, parts) for event in events],
+        **parts,
+    )
+
+
+def _event_form(event: Any, lists: Mapping[str, Any]) -> EventForm:
+    kind = event.__struct_config__.tag
+    return EventForm(kind, "First aid" if kind == "treat" else label_of(kind), _fields(event, lists))
+
+
+def _metas(kind: Any) -> Iterator[Meta]:
+    if get_origin(kind) is Annotated:
+        yield from (meta for meta in get_args(kind)[1:] if meta.title)
+
+
+def _fields(struct: Any, lists: Mapping[str, Any]) -> list[Field]:
+    infos = sorted(msgspec.structs.fields(struct), key=lambda info: info.name != "name")
+    return [_field(info, meta, lists) for info in infos for meta in _metas(info.type)]
+
+
+def _field(info: msgspec.structs.FieldInfo, meta: Meta, lists: Mapping[str, Any]) -> Field:
+    extra = meta.extra or {}
+    kinds = [kind for kind in members(info.type) if kind is not NoneType]
+    default = info.default if isinstance(info.default, bool | int | float | str) else None
+    field = Field(info.name, meta.title or "", meta.description or "", "table", default, info.required)
+    field.main = info.required or info.name == "name" or extra.get("main", False)
+    if extra.get("choices"):
+        field.type, field.choices = "choice", lists[extra["choices"]]
+    elif extra.get("type"):
+        field.type = extra["type"]
+    elif get_origin(kinds[0]) is Literal:
+        field.type, field.choices = "choice", [Entry(value, label_of(value)) for value in get_args(kinds[0])]
+    elif is_struct(kinds[0]):
+        field.type, field.fields = "group", _fields(kinds[0], lists)
+    elif str in kinds:
+        field.type = "text"
+    elif kinds[0] in (bool, int, float):
+        field.type = "boolean" if kinds[0] is bool else "integer" if kinds[0] is int else "number"
+    return field

@@ -1,0 +1,40 @@
+"""The caller's faults. Anything else that is raised is ours."""
+
+from collections.abc import Iterable
+
+from rapidfuzz import fuzz, process
+
+INVALID_PARAMS = -32602
+OVER_LIMIT = -32003
+NEWER_MEMORY = -32004
+
+
+class KnockdownError(Exception):
+    """A request was refused. `code` is its JSON-RPC error code, and `data["field"]` the input at fault."""
+
+    def __init__(self, code: int, message: str, data: dict[str, object] | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.data = data or {}
+
+
+def invalid(field: str, problem: str, code: int = INVALID_PARAMS, **data: object) -> KnockdownError:
+    return KnockdownError(code, f"{field}: {problem}", {"field": field, **data})
+
+
+def quoted(text: object) -> str:
+    """A user's text inside a message: on one line, and short."""
+    shown = repr(text)
+    return shown if len(shown) <= 62 else f"{shown[:60]}..."
+
+
+def nearest(text: object, valid: Iterable[str]) -> str | None:
+    match = process.extractOne(str(text)[:100].lower(), list(valid), scorer=fuzz.ratio, processor=str.lower)
+    return match[0] if match else None
+
+
+def unknown(field: str, what: str, text: object, valid: Iterable[str]) -> KnockdownError:
+    guess = nearest(text, valid)
+    hint = f" The nearest is {quoted(guess)}." if guess else ""
+    return invalid(field, f"unknown {what} {quoted(text)}.{hint}", nearest=guess)

@@ -1,0 +1,22 @@
+"""What one request may hold. Each is far above real play; they keep one client from taking the service's time."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+MAX_EVENTS = 1_000
+MAX_TRAITS = 500
+MAX_DICE = 100
+MAX_NUMBER = 1_000_000
+MAX_SECONDS = 366 * 24 * 3600
+MAX_NAME = 500
+MAX_NOTES = 20_000
+MAX_LIST = 100  # any other list or table in a request
+MAX_ROLLS = 5_000
+MAX_ODDS_WORK = 200_000  # runs of the rules, plus the rolls met on the way
+
+Name = Annotated[str, Meta(max_length=MAX_NAME)]
+Count = Annotated[int, Meta(ge=0, le=MAX_NUMBER)]
+Score = Annotated[int, Meta(ge=0, le=1_000)]
+Seconds = Annotated[int, Meta(ge=0, le=MAX_SECONDS)]
+SHORT_LIST = Meta(max_length=MAX_LIST)

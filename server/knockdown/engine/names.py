@@ -1,0 +1,55 @@
+"""Names as people write them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from knockdown.engine.errors import unknown
+
+_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "x", "œ": "oe"})
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+
+
+def plain(text: str) -> str:
+    """Lower case, with the signs that word processors and PDFs put in turned back into typed ones."""
+    return unicodedata.normalize("NFKC", text).casefold().translate(_SIGNS).strip()
+
+
+@lru_cache(maxsize=2048)
+def fold(text: str) -> str:
+    """Drop case, accents, spacing and punctuation. Trailing signs stay: `pi+` is not `pi-`."""
+    text = plain(text)
+    stem = text.rstrip("+- ")
+    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKD", stem)) + text[len(stem) :].replace(" ", "")
+
+
+def label_of(identifier: str) -> str:
+    return identifier.replace("_", " ").capitalize()
+
+
+def listed(phrases: list[str]) -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    return f"{', '.join(phrases[:-1])} and {phrases[-1]}" if len(phrases) > 1 else "".join(phrases)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+class Vocabulary:
+    """A closed set of names, each with its other spellings and translations."""
+
+    def __init__(self, what: str, names: Mapping[str, Iterable[str]]) -> None:
+        self.what = what
+        self.names = tuple(names)
+        self.spellings = {fold(other): name for name, others in names.items() for other in (name, *others)}
+
+    def find(self, text: str) -> str | None:
+        return self.spellings.get(fold(text))
+
+    def read(self, text: str, field: str) -> str:
+        name = self.spellings.get(fold(text))
+        if name is None:
+            raise unknown(field, self.what, text, self.names)
+        return name

@@ -1,0 +1,59 @@
+"""What a game hands to the engine, and the walk over a request's events that `resolve` and `odds` share."""
+
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from knockdown.engine.bout import Bout, Next, Source
+from knockdown.engine.describe import Description
+from knockdown.engine.errors import invalid, quoted
+from knockdown.engine.wire import Event, Request
+
+T = TypeVar("T")
+Job = Generator[None, None, T]
+"""Work that pauses now and then, so that a server can attend to others."""
+
+
+@dataclass(frozen=True)
+class Extra:
+    """A method of one ruleset's own. `run` takes the params and a seed, for use if they have none."""
+
+    summary: str
+    params: type[Any]
+    result: Any
+    run: Callable[[Any, str], Any]
+    example: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Ruleset:
+    id: str
+    request: type[Request]
+    combatant: type[Any]
+    wound: type[Any]
+    begin: Callable[[Any, Source], Bout[Any]]
+    handlers: Mapping[type[Event], Callable[[Any, Any], Next]]  # an event with no handler does nothing
+    description: Description
+    example: dict[str, Any]
+    extras: Mapping[str, Extra] = field(default_factory=dict)
+
+
+def finish(job: Job[T]) -> T:
+    try:
+        while True:
+            next(job)
+    except StopIteration as stop:
+        result: T = stop.value
+        return result
+
+
+def event_names(events: Sequence[Event]) -> list[str | int]:
+    """Each event's id, else its index. Two alike would share their dice."""
+    names = [index if event.id is None else event.id for index, event in enumerate(events)]
+    if len(names) > 1:
+        seen: set[str] = set()
+        for index, name in enumerate(map(str, names)):
+            if name in seen:
+                raise invalid(f"events[{index}].id", f"{quoted(name)} already names another event.")
+            seen.add(name)
+    return names

@@ -1,0 +1,156 @@
+"""The parts of a request and of a result that every ruleset shares."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from knockdown.engine.limits import MAX_ROLLS, SHORT_LIST, Name, Seconds
+
+EventId = Annotated[str, Meta(min_length=1, max_length=100)] | Annotated[int, Meta(ge=0, le=2**53)]
+Answer = int | list[int] | str
+"""What `given` holds for a key: a total, the faces, or one of the choices."""
+
+
+class Input(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Anything a client sends."""
+
+
+class Modifier(Input, frozen=True):
+    reason: Name
+    value: Annotated[int, Meta(ge=-1_000, le=1_000)]
+
+
+class Combatant(Input, frozen=True, kw_only=True):
+    name: Annotated[Name, Meta(title="Name")] = ""
+    conditions: Annotated[Sequence[Name], SHORT_LIST] = ()
+    memory: dict[str, Any] | None = None
+
+
+class Event(Input, frozen=True, kw_only=True, tag_field="kind"):
+    id: EventId | None = None
+
+
+class TurnStart(Event, frozen=True, tag="turn_start"):
+    """The combatant's turn starts."""
+
+
+class TurnEnd(Event, frozen=True, tag="turn_end"):
+    """The combatant's turn ends."""
+
+
+class RoundEnd(Event, frozen=True, tag="round_end"):
+    """Everyone has had a turn."""
+
+
+class CombatEnd(Event, frozen=True, tag="combat_end"):
+    """The fight is over."""
+
+
+class Time(Event, frozen=True, tag="time"):
+    """Time passes outside a fight."""
+
+    seconds: Annotated[Seconds, Meta(title="Seconds")]
+    rest: Annotated[bool, Meta(title="Resting", description="Spent at rest, so that natural recovery applies.")] = False
+
+
+class Request(Input, frozen=True, kw_only=True):
+    """A ruleset adds `combatant`, `events` and `options`."""
+
+    given: Annotated[dict[Name, Answer], Meta(max_length=2 * MAX_ROLLS)] = {}
+    modifiers: dict[str, Annotated[list[Modifier], SHORT_LIST] | Modifier] | None = None
+    ask: bool | Annotated[list[str], SHORT_LIST] = False
+    seed: Name | None = None
+
+
+class Roll(Struct, omit_defaults=True):
+    """One roll or question. `target` is the number to roll against: `base` plus `modifiers`."""
+
+    key: str
+    purpose: str
+    label: str
+    dice: str | None = None
+    base: int | None = None
+    target: int | None = None
+    modifiers: list[Modifier] | None = None
+    total: int | None = None
+    faces: list[int] | None = None
+    choice: str | None = None
+    success: bool | None = None
+
+
+class Ask(Roll, kw_only=True):
+    """The roll that is needed next. Without `dice` it is a question for the referee."""
+
+    text: str
+    choices: list[str]
+    formula: str | None = None  # for a dice roller, if `dice` is not one
+
+
+class Step(Struct, omit_defaults=True):
+    """One line of the working. `ours` marks a ruling of Knockdown's, not of the game's author."""
+
+    event: str | int
+    rule: str
+    page: str
+    text: str
+    ours: bool = False
+
+
+class Due(Struct, omit_defaults=True):
+    """A roll now owed, and the kind of event that calls for it.
+
+    `seconds` is how long until it falls due, and `deadly_after` the least time in which it could kill.
+    """
+
+    purpose: str
+    when: str
+    text: str
+    target: int | None = None
+    seconds: int | None = None
+    deadly_after: int | None = None
+
+
+class Done(Struct, tag_field="status", tag="done"):
+    """The next combatant, and why.
+
+    `notes` are the lasting effects in words, and `traits` those that were read. Unless `ticking`, time alone can change
+    nothing, so a client need not send it.
+    """
+
+    combatant: Any
+    added: list[str]
+    removed: list[str]
+    effects: dict[str, int]
+    wounds: list[Any]
+    rolls: list[Roll]
+    steps: list[Step]
+    due: list[Due]
+    ticking: bool
+    notes: list[str]
+    traits: Sequence[Any]
+    summary: str
+    warnings: list[str]
+    given: dict[str, Answer]
+    seed: str
+
+
+class Waiting(Struct, tag_field="status", tag="waiting"):
+    """Add the answer to `given` under `ask.key`, and send the request again."""
+
+    ask: Ask
+    rolls: list[Roll]
+    steps: list[Step]
+    warnings: list[str]
+    given: dict[str, Answer]
+    seed: str
+
+
+class Odds(Struct):
+    """Exact fractions. `outcomes` and `unresolved` sum to 1."""
+
+    outcomes: dict[str, str]
+    unresolved: str
+    conditions: dict[str, str]
+    injury: dict[str, str]
+    warnings: list[str]
