@@ -1,0 +1,55 @@
+"""GURPS, fourth edition: the Basic Set's injury chain."""
+
+from knockdown.engine import wire as common
+from knockdown.engine.describe import Entry, describe
+from knockdown.engine.names import label_of
+from knockdown.engine.ruleset import Ruleset
+from knockdown.rules.gurps import berserk, blow, clock, consciousness, fatigue, healing, stun, turns, wire
+from knockdown.rules.gurps.body import PLANS, offered_locations
+from knockdown.rules.gurps.damage import TYPE_NAMES
+from knockdown.rules.gurps.standing import GurpsBout
+from knockdown.rules.gurps.trait_names import FAMILIES, LEVELLED, NAMES
+
+RULESET = Ruleset(
+    id="gurps",
+    request=wire.Request,
+    combatant=wire.Combatant,
+    wound=wire.Wound,
+    begin=GurpsBout,
+    handlers={
+        wire.Blow: blow.blow,
+        wire.TurnStart: turns.turn_start,
+        common.TurnEnd: turns.turn_end,
+        common.RoundEnd: turns.round_end,
+        wire.CombatEnd: turns.combat_end,
+        common.Time: clock.time,
+        wire.Heal: healing.heal,
+        wire.Treat: healing.treat,
+        wire.Stun: stun.plain_stun,
+        wire.Defend: consciousness.defend,
+        wire.Fatigue: fatigue.fatigue,
+        wire.BerserkStart: berserk.start,
+        wire.BerserkEnd: berserk.end,
+    },
+    description=describe(
+        wire.Request,
+        GurpsBout,
+        id="gurps",
+        label="GURPS",
+        credit="An unofficial, free aid. GURPS is a trademark of Steve Jackson Games.",
+        locations=[Entry(name, label) for name, label in offered_locations()],
+        damage_types=[Entry(kind, f"{name.capitalize()} ({kind})") for kind, name in TYPE_NAMES.items()],
+        traits=[Entry(name, name, levelled=name in LEVELLED) for name in NAMES.names if name not in FAMILIES],
+        gauges=[["HP", "hp", "hp_max"], ["FP", "fp", "fp_max"], ["HT", "ht"]],
+        bodies=[Entry(name, label_of(name)) for name in PLANS],
+    ),
+    example={
+        "combatant": {"name": "Hjalmarr", "hp_max": 20, "ht": 13, "traits": [{"name": "High Pain Threshold"}]},
+        "events": [
+            {"kind": "blow", "injury": 2, "location": "face"},
+            {"kind": "blow", "injury": 12, "location": "vitals"},
+        ],
+        "given": {"0.knockdown": 12, "1.knockdown": 15},
+        "seed": "example",
+    },
+)

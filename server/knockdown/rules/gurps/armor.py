@@ -1,0 +1,96 @@
+"""Damage Resistance, armor divisors and blunt trauma."""
+
+from fractions import Fraction
+
+from knockdown.engine.names import fold
+from knockdown.rules.gurps.attack import Attack
+from knockdown.rules.gurps.body import TORSO, Place
+from knockdown.rules.gurps.damage import IGNORES_DR, PIERCING, POINTED, TYPES
+from knockdown.rules.gurps.location import read_place
+from knockdown.rules.gurps.victim import Victim
+from knockdown.rules.gurps.wire import Dr
+
+SKULL_DR = 2
+HARDENED_STEPS = (IGNORES_DR, 100, 10, 5, 3, 2, 1)
+
+
+def _against(dr: Dr, kind: str | None, field: str) -> int:
+    if isinstance(dr, int):
+        return dr
+    split = {"all" if fold(name) == "all" else TYPES.read(name, field): value for name, value in dr.items()}
+    return next((split[name] for name in (kind, "pi" if kind in PIERCING else None, "all") if name in split), 0)
+
+
+def _sheet_dr(v: Victim, kind: str | None) -> dict[str, int]:
+    """The sheet's DR against this type, by the id of the part."""
+    dr = v.sheet.dr or 0
+    if isinstance(dr, int):
+        return {"all": dr}
+    table = {}
+    for name, value in dr.items():
+        field = f"combatant.dr.{name}"
+        table["all" if fold(name) == "all" else read_place(v, name, field).id] = _against(value, kind, field)
+    return table
+
+
+def _at(table: dict[str, int], place: Place) -> int:
+    """A sheet may list `Hand` for either hand, or `Right Arm` when the blow names only an arm."""
+    unsided = place.id.removeprefix(f"{place.side}_")
+    beneath = "torso" if place.role == "vitals" else place.role
+    for name in (
+        place.id,
+        unsided,
+        place.role,
+        beneath,
+        *(() if place.side else (f"right_{unsided}", f"left_{unsided}")),
+    ):
+        if name in table:
+            return table[name]
+    return table.get("all", 0) + (SKULL_DR if place.role == "skull" else 0)
+
+
+def dr_at(v: Victim, attack: Attack, place: Place) -> int:
+    if attack.blow.dr is not None:
+        return attack.blow.dr
+    table = _sheet_dr(v, attack.type)
+    if place.role != "large_area":
+        if place.role == "skull" and "skull" not in table:
+            v.step("dr.skull", f"The skull adds DR {SKULL_DR} of its own.")
+        return _at(table, place)
+    exposed = [read_place(v, name, v.field(f"exposed[{i}]")) for i, name in enumerate(attack.blow.exposed)]
+    torso = _at(table, TORSO)
+    weakest = min((_at(table, part) for part in exposed or set(v.body.table.values())), default=torso)
+    dr = (torso + weakest + 1) // 2
+    v.step(
+        "location.large-area", f"Large area: the mean of torso DR {torso} and the weakest exposed, {weakest}, is {dr}."
+    )
+    return dr
+
+
+def divided(v: Victim, dr: int, divisor: float, hardened: int) -> int:
+    """DR after the armor divisor."""
+    if hardened and divisor > 1:
+        start = next(index for index, step in enumerate(HARDENED_STEPS) if step <= divisor)
+        divisor = HARDENED_STEPS[min(start + hardened, len(HARDENED_STEPS) - 1)]
+        v.step("dr.hardened", f"Hardened {hardened} weakens the armor divisor to ({divisor:g}).")
+    if divisor == 1:
+        return dr
+    if divisor == IGNORES_DR:
+        v.step("dr.divisor", "The attack ignores DR.")
+        return 0
+    if divisor < 1 and dr == 0:
+        v.step("dr.divisor.zero", f"DR 0 counts as 1 against an armor divisor of ({divisor:g}).")
+        return 1
+    effective: int = dr // Fraction(str(divisor))  # by way of its digits: the float 0.1 is a little over a tenth
+    v.step("dr.divisor", f"DR {dr} against an armor divisor of ({divisor:g}) is {effective}.")
+    return effective
+
+
+def blunt_trauma(v: Victim, attack: Attack, basic: int) -> int:
+    """The injury from a blow that flexible armor stopped whole."""
+    if not attack.blow.flexible or not (attack.type in ("cr", "cut") or attack.type in POINTED):
+        return 0
+    rigid = attack.blow.rigid_dr and divided(v, attack.blow.rigid_dr, attack.divisor, attack.blow.hardened)
+    stopped, per = max(0, basic - rigid), 5 if attack.type == "cr" else 10
+    v.step("dr.blunt-trauma", f"Blunt trauma: flexible armor stopped {stopped}, at 1 per full {per}: {stopped // per}.")
+    return stopped // per

@@ -1,0 +1,57 @@
+"""A blow as the client wrote it, read into one form."""
+
+from typing import NamedTuple
+
+from knockdown.engine.dice import Dice
+from knockdown.rules.gurps.damage import IGNORES_DR, TYPES, Damage, parse_damage
+from knockdown.rules.gurps.victim import Victim
+from knockdown.rules.gurps.wire import Blow
+
+
+class Attack(NamedTuple):
+    blow: Blow
+    amount: Dice | int | None
+    injury: int | None  # if the client has done the arithmetic
+    type: str | None
+    divisor: float
+    tight_beam: bool
+    explosion: int | str | None
+    knockback: int  # its multiplier
+    vulnerability: int
+
+
+_KNOCKBACK = {"normal": 1, "none": 0, "double": 2}
+
+
+def read_attack(v: Victim, blow: Blow) -> Attack:
+    written = blow.damage
+    amount, kind, divisor, flags = (
+        parse_damage(written, v.field("damage")) if isinstance(written, str) else Damage(written)
+    )
+    if blow.type is not None:
+        named = TYPES.read(blow.type, v.field("type"))
+        if kind and kind != named:
+            raise v.refuse("type", f"it says {named}, but the damage says {kind}.")
+        kind = named
+    if blow.divisor is not None:
+        named_divisor = IGNORES_DR if isinstance(blow.divisor, str) else blow.divisor
+        if divisor and named_divisor not in (1, divisor):
+            raise v.refuse("divisor", f"it says {named_divisor:g}, but the damage says {divisor:g}.")
+        divisor = divisor or named_divisor
+    injury = blow.lost if blow.injury is None and amount is None else blow.injury
+    if injury is None and amount is None:
+        raise v.refuse("damage", "missing. A blow needs `damage` or `injury`.")
+    if injury is None and kind is None:
+        v.warn("No damage type was given, so crushing was used.")
+        kind = "cr"
+    return Attack(
+        blow,
+        amount,
+        injury,
+        kind,
+        divisor or 1,
+        blow.tight_beam or "tbb" in flags,
+        0 if blow.explosion is None and "ex" in flags else blow.explosion,
+        0 if "nkb" in flags else 2 if "dkb" in flags else _KNOCKBACK[blow.knockback],
+        blow.vulnerability or v.traits.vulnerable.get(kind or "", 1),
+    )

@@ -1,0 +1,54 @@
+"""The optional bleeding rule (B420)."""
+
+from knockdown.engine.wire import Modifier
+from knockdown.rules.gurps import death
+from knockdown.rules.gurps.attack import Attack
+from knockdown.rules.gurps.damage import POINTED
+from knockdown.rules.gurps.success import Check, ht_check, roll, with_criticals
+from knockdown.rules.gurps.victim import Victim
+
+WORST_LOSS = 3
+
+
+def open_wound(v: Victim, attack: Attack, major: bool) -> None:
+    bleeds, kind = attack.blow.bleeds, attack.type
+    if bleeds is None:
+        bleeds = v.options.bleeding and (kind == "cut" or kind in POINTED or (major and kind in ("burn", "cor")))
+    if not bleeds:
+        return
+    if v.traits.no_blood:
+        v.step("tolerance.no-blood", "No Blood: the wound does not bleed.")
+    else:
+        v.step("bleed.wounds", "The wound bleeds.")
+        v.add("bleeding")
+        v.state.bleed_successes = 0
+
+
+def stop(v: Victim) -> None:
+    v.remove("bleeding")
+    v.state.bleed_clock = v.state.bleed_successes = 0
+
+
+def check(v: Victim) -> Check:
+    lost = v.hp_max - v.state.hp
+    return ht_check(v, "bleeding", *([Modifier(f"{lost} HP lost", -(lost // 5))] if lost >= 5 else []))
+
+
+def minutes_to_live(v: Victim) -> int:
+    """The fewest that could bring the next death check."""
+    line = (max(0, -v.state.hp // v.hp_max) + 1) * v.hp_max
+    return -(-(v.state.hp + line) // WORST_LOSS)
+
+
+def bleed(v: Victim) -> None:
+    """Another minute."""
+    success, critical = with_criticals(roll(v, check(v), with_criticals))
+    v.state.bleed_successes = v.state.bleed_successes + 1 if success else 0
+    if not success:
+        v.step("bleed.roll", "Bleeds badly." if critical else "Bleeds.")
+        death.lose_slowly(v, WORST_LOSS if critical else 1)
+    elif critical or v.state.bleed_successes >= 3:
+        v.step("bleed.roll", "The bleeding stops.")
+        stop(v)
+    else:
+        v.step("bleed.roll", "Loses no blood this minute.")

@@ -1,0 +1,152 @@
+"""One blow, in the order that it is settled. Each stage hands on only what the later ones read."""
+
+from typing import NamedTuple
+
+from knockdown.engine.bout import Next
+from knockdown.engine.dice import Dice
+from knockdown.rules.gurps import berserk, bleeding, consciousness, crippling, death, fatigue, items, knockback, shock
+from knockdown.rules.gurps.attack import Attack, read_attack
+from knockdown.rules.gurps.body import TORSO, Place
+from knockdown.rules.gurps.criticals import NO_CRITICAL, Critical, roll_critical
+from knockdown.rules.gurps.knockdown import knockdown
+from knockdown.rules.gurps.location import aimed_at, random_place, tolerated
+from knockdown.rules.gurps.victim import Victim
+from knockdown.rules.gurps.wire import Blow, Wound
+from knockdown.rules.gurps.wounding import basic_damage, effective_dr, injury_from
+
+
+class Hit(NamedTuple):
+    place: Place
+    injury: int
+    harm: crippling.Harm | None
+    effect: str  # of a critical hit
+    yards: int
+
+
+def blow(v: Victim, event: Blow) -> Next:
+    """Where it lands."""
+    attack = read_attack(v, event)
+    place = aimed_at(v, attack)
+    if "dead" in v.state.conditions:
+        return _strike_the_dead, attack, TORSO if place.role == "random" else place
+    if attack.type == "fat":
+        place = TORSO
+    elif place.role == "random":
+        place = random_place(v, event.behind)
+    place, critical = tolerated(v, place), NO_CRITICAL
+    if event.critical:
+        critical, place = roll_critical(v, attack, place)
+    return _strike, attack, place, critical
+
+
+def _injure(v: Victim, attack: Attack, place: Place, critical: Critical) -> tuple[int, int, bool]:
+    """Basic damage, injury before any cap, and whether anything got through the armor."""
+    if attack.injury is None:
+        basic = basic_damage(v, attack, critical)
+        dr = effective_dr(v, attack, place, critical)
+        return basic, injury_from(v, attack, place, basic, dr), basic > dr
+    if attack.amount is None:
+        return 0, attack.injury, attack.injury > 0
+    basic = basic_damage(v, attack, critical)
+    only_bruised = attack.blow.dr is not None and basic <= effective_dr(v, attack, place, critical)
+    return basic, attack.injury, attack.injury > 0 and not only_bruised
+
+
+def _strike(v: Victim, attack: Attack, place: Place, critical: Critical) -> Next:
+    """How much it hurts."""
+    basic, uncapped, penetrated = _injure(v, attack, place, critical)
+    if attack.type == "fat":
+        v.wounds.append(Wound(v.event, place.id, 0, False, False, False, fatigue=uncapped))
+        return fatigue.lose_fp, uncapped
+    injury, harm = crippling.judge(v, place, uncapped, attack.type, attack.blow.lost)
+    effect = critical.effect if penetrated or critical.effect in ("off_balance", "drop_all", "drop_weapon") else ""
+    return (
+        _wound,
+        attack,
+        Hit(place, injury, harm, effect, knockback.distance(v, attack, basic, penetrated)),
+        penetrated,
+    )
+
+
+def _wound(v: Victim, attack: Attack, hit: Hit, penetrated: bool) -> Next:
+    """What the wound does at once."""
+    place, injury, harm, effect, yards = hit
+    before = v.state.hp
+    if v.explaining:
+        v.step("wound.injury", f"{injury} injury to the {place.label}: HP {before} to {before - injury}.")
+    if injury:
+        v.lose_hp(injury)
+    major = _is_major(v, hit)
+    if v.explaining:
+        v.wounds.append(Wound(v.event, place.id, injury, major, bool(harm), harm == "dismembered", yards))
+    deadly = attack.blow.weakness or attack.vulnerability > 1
+    if injury and death.outright(v, injury, deadly):
+        return None
+    if injury:
+        groin = place.role == "groin" and v.sheet.male and attack.type == "cr"
+        shock.take(v, injury, "shock.groin" if groin else "critical.hit" if effect == "numb" else None)
+        if penetrated or attack.blow.bleeds:
+            bleeding.open_wound(v, attack, major)
+    if harm:
+        crippling.cripple(v, place, harm)
+    if major and place.role == "face" and attack.type == "cor":
+        crippling.corrode_eyes(v, injury)
+    if effect:
+        _critical_effect(v, attack, hit)
+    if injury:
+        knockdown(v, place, injury, major, bool(harm), attack.type)
+    return _aftermath, before, deadly, yards
+
+
+def _aftermath(v: Victim, before: int, deadly: bool, yards: int) -> Next:
+    """What follows from the HP that are left, wherever the blow landed."""
+    if v.state.hp <= 0:
+        death.checks(v, before, deadly)
+        if v.has("dead"):
+            return None
+        consciousness.on_reaching_zero(v, before)
+    if yards:
+        knockback.stagger(v, yards)
+    if v.traits.self_control:
+        berserk.provoke(v, before - v.state.hp)
+    return None
+
+
+def _is_major(v: Victim, hit: Hit) -> bool:
+    if 2 * hit.injury > v.hp_max:
+        v.step("major.threshold", f"Over half of HP {v.hp_max}: a major wound.")
+    elif hit.harm:
+        v.step("major.crippling", "A crippling injury is a major wound.")
+    else:
+        return hit.effect == "major" and hit.injury > 0
+    return True
+
+
+def _critical_effect(v: Victim, attack: Attack, hit: Hit) -> None:
+    if hit.effect == "numb" and not hit.harm:
+        crippling.numb(v, hit.place)
+    elif hit.effect == "off_balance":
+        v.state.off_balance = True
+        v.news.append("is off balance")
+    elif hit.effect == "mark" and attack.type == "cr":
+        crippling.deafen(v)
+    elif hit.effect == "mark":
+        v.state.scars += 2 if attack.type in ("burn", "cor") else 1
+        v.news.append("is scarred")
+    elif hit.effect == "drop_all":
+        items.drop_all(v, announce=True)
+    elif hit.effect == "drop_weapon":
+        items.drop_weapon(v)
+
+
+def _strike_the_dead(v: Victim, attack: Attack, place: Place) -> None:
+    lost = attack.blow.lost
+    if lost is None:
+        known = attack.injury
+        if known is None and not isinstance(attack.amount, Dice):
+            known = _injure(v, attack, place, NO_CRITICAL)[1]
+        lost = 0 if attack.type == "fat" else min(known or 0, crippling.cap(v, place) or known or 0)
+    v.step("death.final", f"Already dead. {lost} injury.")
+    v.wounds.append(Wound(v.event, place.id, lost, False, False, False))
+    v.lose_hp(lost)
+    death.note_destruction(v)

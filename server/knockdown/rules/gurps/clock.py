@@ -1,0 +1,97 @@
+"""Time passing: each running clock strikes in turn, so one long wait equals several short ones."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from knockdown.engine.bout import Next
+from knockdown.engine.wire import Due, Time
+from knockdown.rules.gurps import bleeding, crippling, death, healing, shock, stun
+from knockdown.rules.gurps.success import owed
+from knockdown.rules.gurps.victim import Victim
+
+
+class Clock(NamedTuple):
+    field: str  # of the state
+    period: int
+    strike: Callable[[Victim], None]
+
+    def left(self, v: Victim) -> int:
+        elapsed: int = getattr(v.state, self.field)
+        return max(0, self.period - elapsed)
+
+
+BLEEDING = Clock("bleed_clock", 60, bleeding.bleed)
+MORTAL_WOUND = Clock("mortal_clock", 30 * 60, death.linger)
+BREATH = Clock("breath_clock", 10 * 60, healing.catch_breath)
+RECOVERY = Clock("rest_clock", crippling.DAY, healing.rest_a_day)
+
+
+def _waking(v: Victim) -> Clock:
+    return Clock("wake_clock", healing.waking_time(v), healing.stir)
+
+
+def running(v: Victim, rest: bool = False) -> list[Clock]:
+    conditions = v.state.conditions
+    clocks = [BLEEDING] if "bleeding" in conditions else []
+    if "mortally_wounded" in conditions:
+        clocks.append(MORTAL_WOUND)
+    elif "unconscious" in conditions and healing.may_wake(v):
+        clocks.append(_waking(v))
+    if (rest or "collapsed" in conditions) and v.state.fp < v.fp_max:
+        clocks.append(BREATH)
+    if rest and v.state.hp < v.hp_max and "mortally_wounded" not in conditions:
+        clocks.append(RECOVERY)
+    return clocks
+
+
+def advance(v: Victim, seconds: int, rest: bool) -> Next:
+    """On to the next clock that strikes, or to the end of the time."""
+    if v.has("dead"):
+        return None
+    clocks = running(v, rest)
+    step = min([seconds, *(clock.left(v) for clock in clocks)])
+    for clock in clocks:
+        setattr(v.state, clock.field, getattr(v.state, clock.field) + step)
+    crippling.mend(v, step)
+    striking = next((clock for clock in clocks if not clock.left(v)), None)
+    if striking is None:
+        return None
+    setattr(v.state, striking.field, 0)
+    striking.strike(v)
+    return advance, seconds - step, rest
+
+
+def time(v: Victim, event: Time) -> Next:
+    if v.has("dead") or not event.seconds:
+        return None
+    state = v.state
+    state.in_turn = state.idle = state.guard_down = state.off_balance = False
+    state.fresh_stuns, state.recent_injury = (), 0
+    shock.end(v)
+    if event.seconds >= 60:
+        stun.wear_off(v)
+    return _shake_off, event.seconds, event
+
+
+def _shake_off(v: Victim, tries: int, event: Time) -> Next:
+    if tries and v.is_stunned():
+        stun.recover(v, None)
+        return _shake_off, tries - 1, event
+    return advance, event.seconds, event.rest
+
+
+def due(v: Victim) -> Iterator[Due]:
+    for clock in running(v):
+        if clock is BLEEDING:
+            yield owed(
+                v, bleeding.check(v), "time", clock.left(v), clock.left(v) + 60 * (bleeding.minutes_to_live(v) - 1)
+            )
+        elif clock is MORTAL_WOUND:
+            yield owed(v, death.survival(v, "mortal_wound"), "time", clock.left(v), clock.left(v))
+        elif clock is BREATH:
+            yield Due("recovery", "time", "Regain 1 FP", None, clock.left(v))
+        elif check := healing.waking_check(v):
+            sinks_after = clock.left(v) + (0 if v.state.coma else healing.COMA_CHECK)
+            yield owed(v, check, "time", clock.left(v), sinks_after if healing.may_sink(v) else None)
+        else:
+            yield Due("waking", "time", "Wake up", None, clock.left(v))

@@ -1,0 +1,33 @@
+"""Knockback (B378)."""
+
+from knockdown.engine.names import counted
+from knockdown.engine.wire import Modifier
+from knockdown.rules.gurps.attack import Attack
+from knockdown.rules.gurps.success import Check, roll
+from knockdown.rules.gurps.victim import Victim
+
+
+def distance(v: Victim, attack: Attack, basic: int, penetrated: bool) -> int:
+    st = v.sheet.st
+    if st is None or v.sheet.dx is None or not (attack.type == "cr" or (attack.type == "cut" and not penetrated)):
+        return 0
+    if st and v.has("tired"):
+        st = (st + 1) // 2
+    braced = st if st and attack.blow.resisting and not v.is_out() else v.hp_max
+    return basic * attack.knockback // max(1, braced - 2)
+
+
+def stagger(v: Victim, yards: int) -> None:
+    v.step("knockback.distance", f"Knocked back {counted(yards, 'yard')}.")
+    v.news.append("is knocked back")
+    if v.has("prone") or v.is_out():
+        return
+    sheet = v.sheet
+    scores = {"DX": sheet.dx or 0, "Acrobatics": sheet.acrobatics or 0, "Judo": sheet.judo or 0}
+    best = max(scores, key=scores.__getitem__)
+    modifiers = [Modifier(f"{yards} yards", 1 - yards)] if yards > 1 else []
+    if "Perfect Balance" in v.traits.levels:
+        modifiers.append(Modifier("Perfect Balance", 4))
+    stays_up = roll(v, Check("knockback", best, scores[best], modifiers)).success
+    v.step("knockback.roll", "Keeps footing." if stays_up else "Falls, with no stun and nothing dropped.")
+    v.switch("prone", not stays_up)

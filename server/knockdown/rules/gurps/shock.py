@@ -1,0 +1,55 @@
+"""Shock (B419)."""
+
+from knockdown.rules.gurps.victim import Victim
+
+MOST = 4
+
+
+def take(v: Victim, injury: int, doubled_by: str | None) -> None:
+    """`doubled_by` is the rule that doubles this blow's shock, if any."""
+    state, unit = v.state, v.shock_unit
+    if v.traits.high_pain:
+        v.step("shock.high-pain", "High Pain Threshold: no shock.")
+        return
+    if "berserk" in state.conditions:
+        v.step("trait.berserk", "Berserk: no shock.")
+        return
+    earlier = state.shock + state.late_shock
+    if v.options.shock_pooling == "per_blow":
+        injury -= injury % unit
+    most, doubled = MOST * unit, injury if doubled_by else 0
+    if state.in_turn:
+        state.late_shock = min(most, state.late_shock + injury)
+        state.late_shock_doubled = min(most, state.late_shock_doubled + doubled)
+    else:
+        state.shock = min(most, state.shock + injury)
+        state.shock_doubled = min(most, state.shock_doubled + doubled)
+    if v.explaining and (amount := penalty(v)):
+        doubling = "shock.low-pain" if v.traits.low_pain else doubled_by
+        rule = doubling or ("shock.accumulate" if earlier else "shock.amount")
+        how = (" with earlier blows" if earlier else "") + (", doubled" if doubling else "")
+        v.step(rule, f"Shock{how}: -{amount} to DX and IQ until the end of the next turn.")
+
+
+def penalty(v: Victim) -> int:
+    state, unit = v.state, v.shock_unit
+    if not (state.shock or state.late_shock) or v.traits.high_pain:
+        return 0
+    plain = min(MOST, (state.shock + state.late_shock) // unit)
+    return plain + (plain if v.traits.low_pain else min(MOST, (state.shock_doubled + state.late_shock_doubled) // unit))
+
+
+def fade(v: Victim) -> None:
+    """The victim's turn ends."""
+    state = v.state
+    if state.shock or state.late_shock:
+        before = penalty(v)
+        state.shock, state.shock_doubled = state.late_shock, state.late_shock_doubled
+        state.late_shock = state.late_shock_doubled = 0
+        if before != (after := penalty(v)):
+            v.step("shock.expiry", f"Shock falls to -{after}." if after else "Shock ends.")
+
+
+def end(v: Victim) -> None:
+    v.state.late_shock = v.state.late_shock_doubled = 0
+    fade(v)

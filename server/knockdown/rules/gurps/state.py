@@ -1,0 +1,107 @@
+"""What is remembered of a GURPS combatant, and the names of their conditions and rolls."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from knockdown.engine import memory
+from knockdown.engine.bout import Condition, Purpose
+from knockdown.engine.limits import SHORT_LIST, Name
+from knockdown.rules.gurps.wire import Item, Points
+
+Tally = Annotated[int, Meta(ge=0, le=10**9)]
+
+
+class Crippling(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    part: Name
+    role: Name
+    duration: Literal["unrolled", "brief", "temporary", "lasting", "permanent"] = "unrolled"
+    seconds: Tally = 0  # left, if brief or lasting
+
+
+class State(memory.State, tag="gurps"):
+    hp: Points = 0
+    fp: Points = 0
+    held: tuple[Item, ...] = ()  # travels in the combatant, not in `memory`
+    crippled: Annotated[tuple[Crippling, ...], SHORT_LIST] = ()
+    scars: Tally = 0  # levels of appearance lost
+    destroyed: bool = False
+
+    in_turn: bool = False
+    idle: bool = False  # this turn is Do Nothing
+    off_balance: bool = False  # the next turn must be
+    roll_skipped: bool = False  # the consciousness roll waits for a defense
+    came_round: bool = False  # woke at 0 HP or less, and is not hurt again
+    recent_injury: Tally = 0  # within this second, for Berserk
+
+    # Injury that causes shock, and the part of it that counts double. `late` was taken in the victim's own turn.
+    shock: Tally = 0
+    shock_doubled: Tally = 0
+    late_shock: Tally = 0
+    late_shock_doubled: Tally = 0
+
+    fresh_stuns: Annotated[tuple[Name, ...], SHORT_LIST] = ()  # taken during this turn
+    guard_down: bool = False  # recovered, but still at -4 to defend
+    surprise: Literal["", "partial", "total"] = ""
+    frozen_turns: Tally = 0
+    surprise_bonus: Tally = 0
+
+    # Seconds since each clock last struck.
+    bleed_clock: Tally = 0
+    mortal_clock: Tally = 0
+    wake_clock: Tally = 0
+    rest_clock: Tally = 0
+    breath_clock: Tally = 0
+    ticked: bool = False  # this round's second has been counted
+    bleed_successes: Tally = 0
+    coma: bool = False  # failed the one roll to wake at -HP
+
+
+CONDITIONS = {
+    "unconscious": Condition("Unconscious", "Out cold.", "is knocked out", "wakes up"),
+    "stunned": Condition("Stunned", "Must Do Nothing; -4 to defend; no retreat.", "is stunned", "recovers from stun"),
+    "mentally_stunned": Condition(
+        "Mentally stunned", "As stunned, but recovers on IQ.", "is mentally stunned", "snaps out of it"
+    ),
+    "prone": Condition("Prone", "On the ground until they get up.", "falls prone"),
+    "dead": Condition("Dead", "Replaces every other condition."),
+    "mortally_wounded": Condition(
+        "Mortally wounded", "Incapacitated; rolls to live every half hour.", "is mortally wounded"
+    ),
+    "apparently_dead": Condition("Seems dead", "Saved by Hard to Kill; wakes as the unconscious do.", "seems dead"),
+    "regrowing": Condition("Regrowing", "Unkillable, and out until healed in full.", "is destroyed for now"),
+    "reeling": Condition("Reeling", "Under a third of HP: half Move and Dodge."),
+    "crippled": Condition("Crippled", "Some part is out of use.", "", "is no longer crippled"),
+    "blind": Condition("Blind", "Both eyes are crippled.", "is blinded"),
+    "bleeding": Condition("Bleeding", "Rolls each minute or loses HP.", "is bleeding", "stops bleeding"),
+    "berserk": Condition("Berserk", "Raging: no shock or stun, +4 to stay up and alive.", "goes berserk", "calms down"),
+    "tired": Condition("Very tired", "Under a third of FP: half Move, Dodge and ST.", "is very tired"),
+    "collapsed": Condition("Collapsed", "Can do nothing until FP are above 0.", "collapses", "can move again"),
+    "heart_attack": Condition("Heart attack", "Left to the GM (B429).", "has a heart attack"),
+}
+
+PURPOSES = {
+    "location": Purpose("Hit location"),
+    "side": Purpose("Side (1-3 right)"),
+    "critical": Purpose("Critical hit table"),
+    "damage": Purpose("Damage"),
+    "knockdown": Purpose("Knockdown", own=True, modifiable=True),
+    "death": Purpose("Death check", own=True, modifiable=True),
+    "knockback": Purpose("Keep footing", own=True, modifiable=True),
+    "grip": Purpose("Keep hold", own=True, modifiable=True),
+    "consciousness": Purpose("Stay conscious", own=True, modifiable=True),
+    "stun_recovery": Purpose("Recover from stun", own=True, modifiable=True),
+    "mental_stun_recovery": Purpose("Recover from mental stun", own=True, modifiable=True),
+    "surprise": Purpose("Seconds frozen"),
+    "self_control": Purpose("Resist going berserk", own=True, modifiable=True),
+    "crippling": Purpose("Recover from crippling", own=True, modifiable=True),
+    "months": Purpose("Months crippled", own=True),
+    "bleeding": Purpose("Bleeding", own=True, modifiable=True),
+    "mortal_wound": Purpose("Survive a mortal wound", own=True, modifiable=True),
+    "waking": Purpose("Wake up", own=True, modifiable=True),
+    "survival": Purpose("Survive the coma", own=True, modifiable=True),
+    "exhaustion": Purpose("Keep going at 0 FP", own=True, modifiable=True),
+    "heart_attack": Purpose("Avoid a heart attack", own=True, modifiable=True),
+    "first_aid": Purpose("First aid"),
+    "recovery": Purpose("Natural recovery", own=True, modifiable=True),
+}

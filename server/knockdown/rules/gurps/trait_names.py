@@ -1,0 +1,72 @@
+"""The traits that bear on injury, with the spellings and translations met on real sheets."""
+
+from knockdown.engine.names import Vocabulary
+
+DAMAGE_REDUCTION = "Injury Tolerance (Damage Reduction)"
+FAMILIES = ("Injury Tolerance", "Fragile")
+FITNESS = {"Very Fit": 2, "Fit": 1, "Very Unfit": -2, "Unfit": -1}
+STRONGER = {"Fit": "Very Fit", "Unfit": "Very Unfit", "Rapid Healing": "Very Rapid Healing"}
+LEVELLED = frozenset(
+    {
+        "Hard to Kill",
+        "Hard to Subdue",
+        "Easy to Kill",
+        "Unkillable",
+        "Vulnerability",
+        DAMAGE_REDUCTION,
+        "Extra Arms",
+        "Extra Legs",
+    }
+)
+
+_TOLERANCES = {
+    "Unliving": ("Não-vivo", "Nicht-Lebend", "Sans Vie", "Sin Vida", "Неживой"),
+    "Homogenous": ("Homogeneous", "Homogêneo", "Homogen", "Homogène", "Однородный"),
+    "Diffuse": ("Difuso", "Diffus", "Рассеянный"),
+    "No Blood": (),
+    "No Brain": (),
+    "No Eyes": (),
+    "No Head": (),
+    "No Neck": (),
+    "No Vitals": (),
+    "Damage Reduction": ("Injury Reduction",),
+}
+
+NAMES = Vocabulary(
+    "trait",
+    {
+        "High Pain Threshold": (
+            "HPT", "Hipoalgia", "Alto Limiar de Dor", "Schmerzunempfindlichkeit", "Résistance à la douleur",
+            "Alto Umbral de Dolor", "Alto umbral del dolor", "Высокий болевой порог",
+        ),
+        "Low Pain Threshold": (
+            "Hiperalgia", "Schmerzüberempfindlichkeit", "Sensible à la Douleur", "Bajo Umbral de Dolor",
+            "Bajo umbral del dolor", "Низкий болевой порог",
+        ),
+        "Hard to Kill": ("HtK", "Duro de Matar", "Трудно убить"),
+        "Hard to Subdue": ("HtS", "Difícil de Subjugar", "Difícil de Someter"),
+        "Easy to Kill": (),
+        "Combat Reflexes": (),
+        "Fit": ("Boa Forma",),
+        "Very Fit": (),
+        "Unfit": (),
+        "Very Unfit": (),
+        "Berserk": ("Fúria",),
+        "Recovery": (),
+        "Rapid Healing": (),
+        "Very Rapid Healing": (),
+        "Perfect Balance": (),
+        "Supernatural Durability": ("Durabilidade Sobrenatural",),
+        "Unkillable": ("Impossível de Matar",),
+        "Vulnerability": (),
+        "Extra Arms": ("Extra Arm",),
+        "Extra Legs": (),
+        "Injury Tolerance": (
+            "Tolerância a Ferimentos", "Schadenstoleranz", "Résistance aux Blessures", "Tolerancia al Daño",
+            "Устойчивость к ранениям",
+        ),
+        **{f"Injury Tolerance ({kind})": (kind, *others) for kind, others in _TOLERANCES.items()},
+        "Fragile": (),
+        **{f"Fragile ({kind})": (kind,) for kind in ("Brittle", "Unnatural", "Combustible", "Explosive", "Flammable")},
+    },
+)  # fmt: skip

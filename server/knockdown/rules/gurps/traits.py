@@ -1,0 +1,181 @@
+"""Reads traits as sheets spell them, into the few that bear on injury."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec import Struct
+from rapidfuzz import fuzz, process
+
+from knockdown.engine.errors import quoted, unknown
+from knockdown.engine.names import fold, plain
+from knockdown.engine.wire import Modifier
+from knockdown.rules.gurps.damage import TYPES_OF_VULNERABILITY
+from knockdown.rules.gurps.trait_names import DAMAGE_REDUCTION, FAMILIES, FITNESS, LEVELLED, NAMES, STRONGER
+from knockdown.rules.gurps.wire import Trait
+
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_OPENER = re.compile(r"[(\[:,;]|\s-\s")
+_SEPARATOR = re.compile(r"[(),;:\[\]\n]|\s-\s|<[^<>]*>|\band\b")
+_LEVEL = re.compile(r"(?:\b(?:level|lvl|lv)\.? ?|\bx ?|[/÷+] ?)?(?<![0-9])([0-9]{1,6})(?![0-9%])")
+_MULTIPLIER = re.compile(r"\bx ?([2-9])\b|\b([2-9]) ?x\b")
+_SELF_CONTROL = re.compile(r"(?:\bcr|self.control|roll of)\W{0,3}(6|9|12|15)\b")
+_NEAR_MISS = 86  # of 100: catches a slip of the keys, not "Intolerance" for "Injury Tolerance"
+
+
+class ReadTrait(Struct, frozen=True):
+    """A trait under its standard name."""
+
+    name: str
+    level: int | None
+
+
+class Found(NamedTuple):
+    name: str
+    level: int | None = None
+    notes: str | None = None  # what is needed to read it again: a Vulnerability's cause, Berserk's number
+
+
+class Traits:
+    """One combatant's traits. `name in traits.levels` includes what others imply."""
+
+    def __init__(self, found: list[Found], warnings: list[str]) -> None:
+        self.found = list(dict.fromkeys(found))
+        self.warnings = warnings
+        self.levels: dict[str, int] = {}
+        for name, level, _ in self.found:
+            self.levels[name] = max(level or 1, self.levels.get(name, 0))
+        self.read = sorted({ReadTrait(name, level) for name, level, _ in found}, key=lambda t: (t.name, t.level or 0))
+
+        has = self.levels.__contains__
+        self.durable = has("Supernatural Durability")
+        self.high_pain = has("High Pain Threshold") or self.durable
+        self.low_pain = has("Low Pain Threshold") and not self.high_pain
+        self.diffuse = has("Injury Tolerance (Diffuse)")
+        self.homogenous = has("Injury Tolerance (Homogenous)")
+        self.unliving = has("Injury Tolerance (Unliving)")
+        self.no_head = has("Injury Tolerance (No Head)")
+        self.no_neck = has("Injury Tolerance (No Neck)")
+        self.no_eyes = has("Injury Tolerance (No Eyes)")
+        self.no_vitals = has("Injury Tolerance (No Vitals)") or self.homogenous or self.diffuse
+        self.no_brain = has("Injury Tolerance (No Brain)") or self.homogenous or self.diffuse or self.no_head
+        self.no_blood = has("Injury Tolerance (No Blood)") or self.diffuse
+        self.fitness = [Modifier(name, value) for name, value in FITNESS.items() if has(name)][:1]
+        self.subdue = self._per_level("Hard to Subdue")
+        self.healing = [Modifier(name, 5) for name in ("Very Rapid Healing", "Rapid Healing") if has(name)][:1]
+        self.self_control = next((_self_control(notes) for name, _, notes in found if name == "Berserk"), None)
+        self.vulnerable: dict[str, int] = {}
+        for name, level, notes in self.found:
+            for kind in TYPES_OF_VULNERABILITY.get(notes or "", ()) if name == "Vulnerability" else ():
+                self.vulnerable[kind] = max(level or 1, self.vulnerable.get(kind, 1))
+
+    def without(self, names: tuple[str, ...]) -> "Traits":
+        ignored = {NAMES.read(name, f"combatant.ignored_traits[{index}]") for index, name in enumerate(names)}
+        return Traits([found for found in self.found if found.name not in ignored], self.warnings)
+
+    def _per_level(self, name: str) -> list[Modifier]:
+        return [Modifier(name, self.levels[name])] if name in self.levels else []
+
+
+def read_traits(traits: tuple[Trait, ...], aliases: tuple[tuple[str, str], ...] = ()) -> Traits:
+    # Small lists are cached, as the same sheet comes with every blow. Large ones would let a client fill the memory.
+    small = len(traits) <= 8 and not aliases and not any(trait.notes for trait in traits)
+    return (_read_cached if small else _read)(traits, aliases)
+
+
+def _read(traits: tuple[Trait, ...], aliases: tuple[tuple[str, str], ...]) -> Traits:
+    own = {fold(alias): _alias_target(alias, target) for alias, target in aliases}
+    warnings: list[str] = []
+    return Traits([found for trait in traits for found in _read_one(trait, own, warnings)], warnings)
+
+
+_read_cached = lru_cache(maxsize=256)(_read)
+
+
+def _alias_target(alias: str, target: str) -> str:
+    if not NAMES.find(_split(target)[0]):
+        raise unknown(f"options.trait_aliases.{alias}", "trait", target, NAMES.names)
+    return target
+
+
+@lru_cache(maxsize=1024)
+def _split(name: str) -> tuple[str, str, int | None]:
+    """`Hard to Kill 2 (Magic)` -> the bare name, what follows it, and any level in either."""
+    text = plain(name)
+    opener = _OPENER.search(text)
+    head, tail = (text[: opener.start()], text[opener.start() :]) if opener else (text, "")
+    level = _LEVEL.search(head)
+    if not level:
+        # In brackets only a number that stands alone, or after a known kind, is a level: not `-10%`, not `1 use/day`.
+        for part in _SEPARATOR.split(tail):
+            rest = _LEVEL.sub("", part).strip()
+            if (not rest or NAMES.find(rest) or rest.endswith("legs")) and (level := _LEVEL.search(part)):
+                break
+    return _LEVEL.sub("", head), tail, int(level[1]) if level else None
+
+
+def _read_one(trait: Trait, own: dict[str, str], warnings: list[str]) -> Iterator[Found]:
+    head, tail, level = _split(trait.name)
+    if own and (target := own.get(fold(trait.name)) or own.get(fold(head))):
+        head, target_tail, target_level = _split(target)
+        tail, level = target_tail + tail, target_level or level
+    name = NAMES.find(head)
+    if name is None:
+        if guess := _near_miss(fold(head)):
+            warnings.append(f"The trait {quoted(trait.name)} was passed over. Is it {guess}?")
+        return
+    if trait.level is not None and trait.level >= 1:
+        level = int(trait.level)
+    elif trait.level == 0 and level is None and name in LEVELLED - {"Unkillable", "Vulnerability", "Extra Legs"}:
+        return  # bought down to nothing
+    notes = plain(trait.notes or "")
+    kinds = list(_kinds(name, tail, notes)) if name in FAMILIES else [name]
+    if not kinds:
+        warnings.append(f"The trait {quoted(trait.name)} names no kind that is known, so it was passed over.")
+    for kind in kinds:
+        yield _detail(kind, level, tail, notes, warnings)
+
+
+@lru_cache(maxsize=1024)
+def _near_miss(folded: str) -> str | None:
+    match = process.extractOne(folded, NAMES.spellings.keys(), scorer=fuzz.ratio, score_cutoff=_NEAR_MISS)
+    return NAMES.spellings[match[0]] if match and len(folded) > 4 else None
+
+
+def _kinds(family: str, tail: str, notes: str) -> Iterator[str]:
+    """Kinds stand in brackets, or in the notes, where brackets hold only a description."""
+    for _ in range(3):
+        notes = _BRACKETED.sub("", notes)
+    for part in _SEPARATOR.split(f"{tail};{notes}", maxsplit=40):
+        kind = NAMES.find(_LEVEL.sub("", part[:100]))
+        if kind and kind.startswith(f"{family} ("):
+            yield kind
+
+
+def _detail(name: str, level: int | None, tail: str, notes: str, warnings: list[str]) -> Found:
+    text = f"{tail} {notes}"
+    if name == "Berserk":
+        number = level if level in (6, 9, 12, 15) else _self_control(text)
+        return Found(name, None, None if number == 12 else f"Self-control {number}")
+    if name in STRONGER and ((level or 1) > 1 or fold(STRONGER[name]) in fold(tail)):
+        return Found(STRONGER[name])  # GCA sells these as a second level
+    if name not in LEVELLED:
+        return Found(name)
+    cause = None
+    if name == "Vulnerability":
+        times = _MULTIPLIER.search(text)
+        level = int(times[1] or times[2]) if times else level
+        cause = next((word for word in TYPES_OF_VULNERABILITY if re.search(rf"\b{word.lower()}\b", text)), None)
+    if name == "Extra Legs" and (level or 0) < 3:
+        count = re.search(r"\b([3-9]|[1-9][0-9])\b", text)
+        return Found(name, int(count[1]) if count else None)
+    if name in ("Vulnerability", DAMAGE_REDUCTION) and (level or 0) < 2:
+        warnings.append(f"{name} gives no level of 2 or more, so 2 was used.")
+        level = 2
+    return Found(name, min(level or 1, 100), cause)
+
+
+def _self_control(text: str | None) -> int:
+    match = _SELF_CONTROL.search((text or "").lower())
+    return int(match[1]) if match else 12

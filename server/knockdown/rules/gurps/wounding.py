@@ -1,0 +1,120 @@
+"""From basic damage to injury."""
+
+from fractions import Fraction
+
+from knockdown.engine.dice import Dice
+from knockdown.rules.gurps.armor import blunt_trauma, divided, dr_at
+from knockdown.rules.gurps.attack import Attack
+from knockdown.rules.gurps.body import EXTREMITIES, LIMBS, Place
+from knockdown.rules.gurps.criticals import Critical
+from knockdown.rules.gurps.damage import POINTED, TYPE_NAMES
+from knockdown.rules.gurps.trait_names import DAMAGE_REDUCTION
+from knockdown.rules.gurps.victim import Victim
+
+
+def _row(text: str) -> dict[str, Fraction]:
+    return {kind: Fraction(times) for kind, times in (cell.split() for cell in text.split(","))}
+
+
+BY_TYPE = _row("cr 1, cut 3/2, imp 2, pi- 1/2, pi 1, pi+ 3/2, pi++ 2, burn 1, cor 1, tox 1")  # B379
+_BRAIN = _row("cr 4, cut 4, imp 4, pi- 4, pi 4, pi+ 4, pi++ 4, burn 4, cor 4")
+BY_ROLE = {  # B398-399; each replaces the type's own modifier
+    "vitals": _row("imp 3, pi- 3, pi 3, pi+ 3, pi++ 3"),
+    "skull": _BRAIN,
+    "eye": _BRAIN,
+    "face": _row("cor 3/2"),
+    "neck": _row("cr 3/2, cut 2, cor 3/2"),
+    **dict.fromkeys(sorted(LIMBS | EXTREMITIES), _row("imp 1, pi+ 1, pi++ 1")),
+}
+UNLIVING = _row("imp 1, pi- 1/5, pi 1/3, pi+ 1/2, pi++ 1")  # B380
+HOMOGENOUS = BY_TYPE | _row("imp 1/2, pi- 1/10, pi 1/5, pi+ 1/3, pi++ 1/2")
+TIGHT_BEAM_TO_VITALS, BLAST_IN_VITALS = Fraction(2), Fraction(3)
+
+
+def basic_damage(v: Victim, attack: Attack, critical: Critical) -> int:
+    amount, explosion = attack.amount, attack.explosion
+    if isinstance(amount, Dice):
+        maximum = critical.maximum or explosion == "contact"
+        basic = amount.highest if maximum else v.roll("damage", amount)
+        if explosion == "contact":
+            v.step("location.explosion.inside", "Lying on the explosion: maximum damage.")
+        floor = 0 if attack.type == "cr" else 1
+        raised = f", raised to {floor}" if basic < floor else ""
+        v.step("damage.floor", f"Damage {amount.text}: {basic}{raised}.")
+        basic = max(basic, floor)
+    else:
+        basic = amount or 0
+        if attack.injury is None and (critical.maximum or explosion == "contact"):
+            v.warn("Maximum damage needs the damage as dice. The number given was used.")
+    basic *= critical.times
+    if attack.blow.half_range:
+        basic //= 2
+        v.step("damage.half-range", f"At or past 1/2D range: damage halved to {basic}.")
+    if isinstance(explosion, int) and explosion:
+        basic //= 3 * explosion
+        v.step("location.explosion", f"{explosion} yd from the blast: damage divided by {3 * explosion} is {basic}.")
+    return basic
+
+
+def effective_dr(v: Victim, attack: Attack, place: Place, critical: Critical) -> int:
+    if attack.explosion == "inside":
+        v.step("location.explosion.inside", "The blast is inside the body: no DR.")
+        return 0
+    divisor = 1 if attack.explosion and attack.explosion != "contact" else attack.divisor
+    return critical.weaken(divided(v, dr_at(v, attack, place), divisor, attack.blow.hardened))
+
+
+def injury_from(v: Victim, attack: Attack, place: Place, basic: int, dr: int) -> int:
+    """The injury before any cap for the location."""
+    kind, penetrating = attack.type or "cr", max(0, basic - dr)
+    v.step("dr.penetration", f"{basic} {TYPE_NAMES[kind]} - DR {dr} = {penetrating} penetrating.")
+    if kind == "fat":
+        return penetrating
+    if not penetrating:
+        return _reduced(v, attack, blunt_trauma(v, attack, basic))
+    times, rule, reason = _modifier(v, attack, kind, place.role)
+    if attack.vulnerability > 1:
+        penetrating *= attack.vulnerability
+        v.step("wound.vulnerability", f"Vulnerability x{attack.vulnerability} makes that {penetrating}.")
+    injury, remainder = divmod(penetrating * times.numerator, times.denominator)
+    if v.explaining:
+        v.step(rule, f"{penetrating} x {times} ({reason}) = {injury}{', rounded down' if remainder else ''}.")
+    if not injury:
+        v.step("wound.minimum", "Whatever penetrates does at least 1.")
+    return _reduced(v, attack, injury or 1)
+
+
+def _modifier(v: Victim, attack: Attack, kind: str, role: str) -> tuple[Fraction, str, str]:
+    """The wounding modifier, its rule, and the reason to show."""
+    traits, name = v.traits, TYPE_NAMES[kind]
+    if traits.diffuse:
+        return BY_TYPE[kind], "wound.type", name
+    if traits.homogenous:
+        return HOMOGENOUS[kind], "tolerance.homogenous", f"{name}, Homogenous"
+    if role in ("skull", "eye") and traits.no_brain:
+        v.step("tolerance.no-brain", "No Brain: it wounds as a face hit.")
+        role = "face"
+    if role == "vitals" and attack.explosion == "inside":
+        return BLAST_IN_VITALS, "location.explosion.inside", "a blast in the vitals"
+    if role == "vitals" and kind == "burn" and attack.tight_beam:
+        return TIGHT_BEAM_TO_VITALS, "wound.location", "a tight beam to the vitals"
+    if traits.unliving and kind in UNLIVING and role not in ("skull", "eye", "vitals"):
+        return UNLIVING[kind], "tolerance.unliving", f"{name}, Unliving"
+    if role in BY_ROLE and kind in BY_ROLE[role]:
+        return BY_ROLE[role][kind], "wound.location", f"{name} to the {role}"
+    return BY_TYPE[kind], "location.toxic" if role in ("skull", "eye") else "wound.type", name
+
+
+def _reduced(v: Victim, attack: Attack, injury: int) -> int:
+    divisor = v.traits.levels.get(DAMAGE_REDUCTION)
+    if divisor and injury:
+        rounded_up = v.options.damage_reduction_rounding == "up"
+        injury = max(1, -(-injury // divisor) if rounded_up else injury // divisor)
+        v.step("tolerance.damage-reduction", f"Damage Reduction {divisor} leaves {injury}.")
+    if v.traits.diffuse and injury > (most := 1 if attack.type in POINTED else 2):
+        if attack.blow.area or attack.explosion is not None:
+            v.step("tolerance.diffuse.area", "An area attack hurts a Diffuse target in full.")
+        else:
+            injury = most
+            v.step("tolerance.diffuse", f"Diffuse: the injury stops at {most}.")
+    return injury

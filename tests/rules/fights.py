@@ -1,0 +1,71 @@
+"""Hypothesis strategies for random fights: (ruleset, request)."""
+
+from hypothesis import strategies as st
+
+from knockdown.rules import RULESETS
+
+one_of = st.sampled_from
+
+
+def event(kind, required=None, **optional):
+    return st.fixed_dictionaries({"kind": st.just(kind), **(required or {})}, optional=optional)
+
+
+def ids(ruleset, part):
+    return one_of([entry.id for entry in getattr(RULESETS[ruleset].description, part)])
+
+
+def options(ruleset):
+    fields = RULESETS[ruleset].description.options
+    switches = {field.id: st.booleans() for field in fields if field.type == "boolean"}
+    choices = {field.id: one_of([each.id for each in field.choices]) for field in fields if field.choices}
+    return st.fixed_dictionaries({}, optional=switches | choices)
+
+
+CLOCK = st.one_of(
+    one_of(["turn_start", "turn_end", "round_end", "turn_start", "turn_end", "combat_end", "treat"]).flatmap(event),
+    event("time", {"seconds": one_of([1, 7, 60, 200, 1800, 4000, 50_000])}, rest=st.booleans()),
+)
+
+_trait = st.fixed_dictionaries({"name": ids("gurps", "traits"), "level": st.integers(2, 3)})
+_held = st.fixed_dictionaries(
+    {"name": st.just("Thing"), "kind": one_of(["weapon", "shield"]), "hand": one_of(["left", "both"])}
+)
+COMBATANTS = {
+    "gurps": st.fixed_dictionaries(
+        {"hp_max": st.integers(5, 25), "ht": st.integers(7, 14), "traits": st.lists(_trait, max_size=4)},
+        optional={
+            "st": st.integers(0, 14), "dx": st.integers(8, 14), "iq": st.integers(8, 14), "male": st.booleans(),
+            "dr": st.integers(0, 4), "body": ids("gurps", "bodies"), "held": st.lists(_held, max_size=2),
+        },
+    ),
+}  # fmt: skip
+
+_where = {"location": ids("gurps", "locations"), "critical": st.booleans(), "weakness": st.booleans()}
+_gurps_blow = st.one_of(
+    event("blow", {"injury": st.integers(0, 20)}, **_where),
+    event("blow", {"damage": one_of(["1d", "2d+1", "2d(2)", 9]), "type": ids("gurps", "damage_types")}, **_where),
+)
+EVENTS = {
+    "gurps": st.one_of(
+        _gurps_blow,
+        _gurps_blow,
+        CLOCK,
+        CLOCK,
+        one_of(["defend", "berserk_start", "berserk_end"]).flatmap(event),
+        event("stun", type=one_of(["physical", "mental", "partial_surprise", "total_surprise"])),
+        event("fatigue", {"amount": st.integers(0, 14)}),
+        event("heal", amount=st.integers(0, 12), fp=st.integers(0, 12)),
+    ),
+}
+
+
+@st.composite
+def fights(draw, ruleset, most=14):
+    events = draw(st.lists(EVENTS[ruleset], min_size=min(most, 4) // 2, max_size=most))
+    return {
+        "combatant": draw(COMBATANTS[ruleset]),
+        "events": [{**each, "id": f"e{index}"} for index, each in enumerate(events)],
+        "options": draw(options(ruleset)),
+        "seed": str(draw(st.integers(0, 10**6))),
+    }

@@ -1,0 +1,60 @@
+from collections import Counter
+from fractions import Fraction
+from math import sqrt
+
+import icepool
+import pytest
+
+import knockdown
+from knockdown.engine import odds as engine
+from knockdown.engine.errors import OVER_LIMIT
+from tests.rules.icepool_model import cutting_to_the_torso
+from tests.support import AVERAGE, HJALMARR, TURN, blow, refusal
+
+
+@pytest.mark.parametrize(("count", "add", "hp", "ht"), [(3, 2, 12, 12), (1, 1, 10, 10), (6, 0, 8, 9), (4, -1, 20, 14)])
+def test_odds_equal_icepools(count, add, hp, ht):
+    theirs = cutting_to_the_torso(count @ icepool.d6 + add, hp, ht)
+    ours = knockdown.odds("gurps", {"hp_max": hp, "ht": ht}, [blow(damage=f"{count}d{add:+} cut")])
+    assert ours.outcomes == {name: str(theirs.probability(name)) for name in ("up", "stunned", "unconscious", "dead")}
+
+
+def test_odds_that_can_be_counted_on_paper():
+    odds = knockdown.odds("gurps", HJALMARR, [blow(injury=12, location="vitals")])
+    assert odds.outcomes == {"up": "5/8", "stunned": "71/216", "unconscious": "5/108", "dead": "0"}  # 11, 12-15, 16+
+    assert (odds.conditions["prone"], odds.injury) == ("3/8", {"12": "1"})
+
+
+SIMULATED = [
+    ("gurps", {"hp_max": 12, "ht": 12}, [blow(damage="7d burn", location="random"), *TURN * 3], {}),
+    ("gurps", {**AVERAGE, "st": 6, "dx": 10, "traits": [{"name": "Hard to Kill 2"}, {"name": "Berserk"}]},
+     [blow(damage="2d cr", location="random", critical=True), *TURN, {"kind": "combat_end"}], {}),
+    ("gurps", AVERAGE, [blow(damage="2d imp"), {"kind": "time", "seconds": 600}], {"bleeding": True}),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("ruleset", "combatant", "events", "options"), SIMULATED)
+def test_odds_agree_with_seeded_simulation(ruleset, combatant, events, options):
+    runs = 6000
+    exact = knockdown.odds(ruleset, combatant, events, options=options)
+    results = (knockdown.resolve(ruleset, combatant, events, options=options, seed=str(n)) for n in range(runs))
+    seen = Counter(name for result in results for name in result.combatant["conditions"])
+    assert len(seen) > 2
+    for name in {*seen, *exact.conditions}:
+        chance = float(Fraction(exact.conditions[name]))
+        assert abs(seen[name] / runs - chance) <= 4 * sqrt(chance * (1 - chance) / runs) + 1 / runs, name
+
+
+def test_a_long_sequence_stays_cheap_because_states_merge(monkeypatch):
+    monkeypatch.setattr(engine, "MAX_ODDS_WORK", 10_000)  # unmerged, the damage alone has 6**8 paths
+    odds = knockdown.odds("gurps", {"hp_max": 200, "ht": 10}, [blow(damage="1d cr")] * 8)
+    assert odds.injury["8"] == f"1/{6**8}"
+
+
+def test_past_the_budget_it_says_what_to_narrow():
+    error = refusal(
+        "gurps.odds", combatant={"hp_max": 40, "ht": 12}, events=[blow(damage="4d cut", location="random")] * 9
+    )
+    assert error.code == OVER_LIMIT
+    assert "200,000" in error.message
+    assert "name the location" in error.message
