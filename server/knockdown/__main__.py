@@ -1,0 +1,3 @@
+from knockdown.cli import main
+
+main()

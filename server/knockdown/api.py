@@ -1,0 +1,49 @@
+"""The rules, called in process. Arguments are the protocol's params, as plain dicts and lists."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypedDict, Unpack
+
+from msgspec import json, to_builtins
+
+from knockdown.engine.errors import unknown
+from knockdown.engine.reading import read
+from knockdown.engine.ruleset import finish
+from knockdown.engine.wire import Answer, Done, Odds, Waiting
+from knockdown.service.methods import METHODS
+
+Json = Mapping[str, Any]
+
+
+class Params(TypedDict, total=False):
+    options: Json
+    given: Mapping[str, Answer]
+    modifiers: Json
+    ask: bool | list[str]
+    seed: str
+
+
+def _run(name: str, params: Json) -> Any:
+    method = METHODS.get(name)
+    if method is None:
+        raise unknown("method", "method", name, METHODS)
+    return finish(method.run(read(params, method.params)))
+
+
+def resolve(ruleset: str, combatant: Json, events: Sequence[Json], **params: Unpack[Params]) -> Done | Waiting:
+    """Apply events to a combatant. The result's `combatant` is a dict, to pass to the next call."""
+    result: Done | Waiting = _run(f"{ruleset}.resolve", {"combatant": combatant, "events": events, **params})
+    if isinstance(result, Done):
+        result.combatant, result.wounds, result.traits = to_builtins([result.combatant, result.wounds, result.traits])
+    return result
+
+
+def odds(ruleset: str, combatant: Json, events: Sequence[Json], **params: Unpack[Params]) -> Odds:
+    """Exact chances over every roll that is not given."""
+    result: Odds = _run(f"{ruleset}.odds", {"combatant": combatant, "events": events, **params})
+    return result
+
+
+def call(method: str, params: Json | None = None) -> dict[str, Any]:
+    """Any method of a ruleset, such as `d6.initiative`, with its result as the wire has it."""
+    result: dict[str, Any] = json.decode(json.encode(_run(method, params or {})))
+    return result

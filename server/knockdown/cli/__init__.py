@@ -1,0 +1,40 @@
+"""The `knockdown` command."""
+
+import io
+import sys
+
+import click
+
+from knockdown.cli.serve import serve
+from knockdown.engine.errors import KnockdownError
+from knockdown.service.methods import VERSION
+
+
+@click.group(commands=[serve], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="knockdown")
+def knockdown() -> None:
+    """Tells a table what a wound does."""
+
+
+def main() -> None:
+    """Every failure is one line on standard error, and a non-zero exit."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a name may not fit the console's code page
+    try:
+        knockdown(prog_name="knockdown", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except click.Abort:
+        _fail("stopped before it was finished.", 130)
+    except KnockdownError as error:
+        _fail(error.message, 1)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), 1)
+
+
+def _fail(message: str, code: int) -> None:
+    click.echo(f"knockdown: {' '.join(message.split())}", err=True)
+    sys.exit(code)

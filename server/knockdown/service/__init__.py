@@ -1,0 +1,1 @@
+"""JSON-RPC over WebSocket and HTTP. Holds nothing between requests."""

@@ -1,0 +1,93 @@
+"""The routes, and what every request passes on its way to them."""
+
+import asyncio
+from itertools import count
+
+import structlog
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from knockdown.engine.errors import KnockdownError
+from knockdown.service import limits
+from knockdown.service.access import Access
+from knockdown.service.dispatch import OneAtATime, Session, too_large
+from knockdown.service.methods import VERSION
+from knockdown.service.sockets import Sockets
+
+_PREFLIGHT = {
+    "Access-Control-Allow-Methods": "GET, POST",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type",
+    "Access-Control-Allow-Private-Network": "true",
+    "Access-Control-Max-Age": "600",
+}
+
+
+def make_app(access: Access | None = None) -> web.Application:
+    service = _Service(access or Access())
+    app = web.Application(middlewares=[service.guard_origin])
+    app.on_response_prepare.append(service.add_headers)
+    app.on_shutdown.append(service.sockets.close_all)
+    app.router.add_get("/ws", service.websocket)
+    app.router.add_post("/rpc", service.rpc)
+    app.router.add_get("/health", service.health)
+    return app
+
+
+class _Service:
+    def __init__(self, access: Access) -> None:
+        self.access = access
+        self.sockets = Sockets()
+        self.odds = OneAtATime()
+        self.numbers = count(1)
+
+    def session(self, request: web.Request) -> Session:
+        log = structlog.get_logger().bind(client=next(self.numbers), peer=request.remote)
+        return Session(self.access, request.headers.get("Authorization", ""), self.odds, log)
+
+    @web.middleware
+    async def guard_origin(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        origin = request.headers.get("Origin")
+        if not self.access.allows(origin, request.host):
+            structlog.get_logger().warning("origin refused", origin=origin)
+            raise web.HTTPForbidden(text="This origin is not allowed. Add it with --allow-origin.")
+        if request.method == "OPTIONS":
+            return web.Response(status=204, headers=_PREFLIGHT)
+        return await handler(request)
+
+    async def add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
+        origin = request.headers.get("Origin")
+        response.headers.update({"Vary": "Origin", "X-Content-Type-Options": "nosniff"})
+        if origin and origin.isascii() and origin.isprintable() and self.access.allows(origin, request.host):
+            response.headers["Access-Control-Allow-Origin"] = origin
+
+    async def health(self, _: web.Request) -> web.Response:
+        return web.json_response({"status": "ok", "version": VERSION})
+
+    async def websocket(self, request: web.Request) -> web.StreamResponse:
+        return await self.sockets.serve(request, self.session(request))
+
+    async def rpc(self, request: web.Request) -> web.Response:
+        session = self.session(request)
+        try:
+            body = await _body(request, "message", limits.MAX_MESSAGE_BYTES)
+        except KnockdownError as error:
+            return _json(session.refuse(None, error), 413)
+        reply = await session.answer(body.removeprefix(b"\xef\xbb\xbf"))
+        return _json(reply, 401 if session.turned_away else 200) if reply else web.Response(status=204)
+
+
+def _json(body: bytes, status: int) -> web.Response:
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    return web.Response(body=body, status=status, content_type="application/json", headers=headers)
+
+
+async def _body(request: web.Request, what: str, most: int) -> bytes:
+    if (request.content_length or 0) > most:
+        raise too_large(what, most)
+    try:
+        async with asyncio.timeout(limits.BODY_DEADLINE_SECONDS):
+            return await request.clone(client_max_size=most).read()
+    except web.HTTPRequestEntityTooLarge:
+        raise too_large(what, most) from None
+    except TimeoutError:
+        raise web.HTTPRequestTimeout(text=f"The {what} did not arrive in time.") from None

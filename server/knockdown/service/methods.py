@@ -1,0 +1,115 @@
+"""The methods of the protocol, apart from any transport."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from secrets import token_hex
+from typing import Any
+
+import msgspec
+
+from knockdown.engine.describe import Description
+from knockdown.engine.errors import KnockdownError
+from knockdown.engine.limits import Name
+from knockdown.engine.odds import odds
+from knockdown.engine.resolve import resolve
+from knockdown.engine.ruleset import Extra, Job, Ruleset
+from knockdown.engine.wire import Done, Input, Odds, Waiting
+from knockdown.rules import RULESETS
+
+VERSION = "0.1.0"
+PROTOCOLS = [1]
+WRONG_PROTOCOL = -32001
+
+
+class NoParams(Input, frozen=True):
+    pass
+
+
+class Hello(Input, frozen=True):
+    protocol: int = PROTOCOLS[-1]
+    token: Name | None = None
+
+
+class Greeting(msgspec.Struct):
+    """`authorized` is false until a service that has a token has been given it."""
+
+    version: str
+    protocols: list[int]
+    rulesets: list[str]
+    authorized: bool = True
+
+
+@dataclass(frozen=True)
+class Method:
+    summary: str
+    params: type[Any]
+    result: Any
+    run: Callable[[Any], Job[Any]]
+    example: dict[str, Any]
+    heavy: bool = False
+
+    @cached_property
+    def decoder(self) -> msgspec.json.Decoder[Any]:
+        return msgspec.json.Decoder(self.params)
+
+
+def at_once(function: Callable[[Any], Any]) -> Callable[[Any], Job[Any]]:
+    def job(params: Any) -> Job[Any]:
+        yield from ()
+        return function(params)
+
+    return job
+
+
+def _hello(params: Hello) -> Greeting:
+    if params.protocol not in PROTOCOLS:
+        newer = params.protocol > PROTOCOLS[-1]
+        advice = "newer than the service. Update the service" if newer else "too old for the service. Update the client"
+        raise KnockdownError(
+            WRONG_PROTOCOL, f"This client is {advice}.", {"asked": params.protocol, "supported": PROTOCOLS}
+        )
+    return Greeting(VERSION, PROTOCOLS, list(RULESETS))
+
+
+def _resolve(ruleset: Ruleset, request: Any) -> Job[Done | Waiting]:
+    return resolve(ruleset, request, token_hex(8) if request.seed is None else request.seed)
+
+
+def _extra(extra: Extra) -> Method:
+    return Method(
+        extra.summary,
+        extra.params,
+        extra.result,
+        at_once(lambda params: extra.run(params, token_hex(8))),
+        extra.example,
+    )
+
+
+def _methods_of(ruleset: Ruleset) -> dict[str, Method]:
+    game, example = ruleset.description.label, ruleset.example
+    open_example = {name: value for name, value in example.items() if name not in ("given", "seed")}
+    methods = {
+        "resolve": Method(
+            f"Apply events to a {game} combatant.", ruleset.request, Done | Waiting, partial(_resolve, ruleset), example
+        ),
+        "odds": Method(
+            "Exact chances over every roll not given.",
+            ruleset.request,
+            Odds,
+            partial(odds, ruleset),
+            open_example,
+            heavy=True,
+        ),
+        "describe": Method(
+            f"What a form for {game} should offer.", NoParams, Description, at_once(lambda _: ruleset.description), {}
+        ),
+        **{name: _extra(extra) for name, extra in ruleset.extras.items()},
+    }
+    return {f"{ruleset.id}.{name}": method for name, method in methods.items()}
+
+
+METHODS = {
+    "service.hello": Method("Agree a protocol, and give the token.", Hello, Greeting, at_once(_hello), {"protocol": 1}),
+    **{name: method for ruleset in RULESETS.values() for name, method in _methods_of(ruleset).items()},
+}

@@ -1,0 +1,61 @@
+"""The OpenRPC document, made from the structs and by running each method's example."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from knockdown.engine.reading import read
+from knockdown.engine.ruleset import finish
+from knockdown.rules import RULESETS
+from knockdown.service.methods import METHODS, VERSION, Method, NoParams, at_once
+
+
+@cache
+def _encoded() -> bytes:
+    return msgspec.json.encode(document())
+
+
+DISCOVER = Method("This document.", NoParams, dict[str, Any], at_once(lambda _: msgspec.Raw(_encoded())), {})
+ALL_METHODS = {**METHODS, "rpc.discover": DISCOVER}
+
+
+def document() -> dict[str, Any]:
+    kinds = [kind for method in ALL_METHODS.values() for kind in (method.params, method.result)]
+    kinds += [kind for ruleset in RULESETS.values() for kind in (ruleset.combatant, ruleset.wound)]
+    schemas, components = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
+    schema_of = dict(zip(kinds, schemas, strict=True))
+    return {
+        "openrpc": "1.3.2",
+        "info": {"title": "Knockdown", "version": VERSION, "license": {"name": "MIT"}},
+        "methods": [_method(name, method, schema_of, components) for name, method in ALL_METHODS.items()],
+        "components": {"schemas": components},
+    }
+
+
+def _method(name: str, method: Method, schema_of: dict[Any, Any], components: dict[str, Any]) -> dict[str, Any]:
+    params = components[schema_of[method.params]["$ref"].rpartition("/")[2]]
+    result = schema_of[method.result]
+    if name.endswith(".resolve"):
+        ruleset = RULESETS[name.partition(".")[0]]
+        own = {"combatant": schema_of[ruleset.combatant], "wounds": {"items": schema_of[ruleset.wound]}}
+        result = {"allOf": [result, {"properties": own}]}
+    answer = {"openrpc": "1.3.2"} if method is DISCOVER else finish(method.run(read(method.example, method.params)))
+    example = {
+        "name": name,
+        "params": [{"name": field, "value": value} for field, value in method.example.items()],
+        "result": {"name": "result", "value": msgspec.to_builtins(answer)},
+    }
+    return {
+        "name": name,
+        "summary": method.summary,
+        "paramStructure": "by-name",
+        "params": [
+            {"name": field, "required": field in params["required"], "schema": schema}
+            for field, schema in sorted(
+                params["properties"].items(), key=lambda item: item[0] not in params["required"]
+            )
+        ],
+        "result": {"name": "result", "schema": result},
+        "examples": [example],
+    }

@@ -1,0 +1,46 @@
+"""Listening, and stopping cleanly."""
+
+import asyncio
+import signal
+import ssl
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from aiohttp import web
+
+from knockdown.service import limits
+from knockdown.service.access import Access
+from knockdown.service.app import make_app
+
+
+async def serve(
+    host: str, port: int, access: Access, tls: ssl.SSLContext | None, announce: Callable[[int], None]
+) -> None:
+    """Runs until SIGTERM or Ctrl-C. `announce` is handed the port once it is open."""
+    _allow_enough_sockets()
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))  # Windows has no add_signal_handler
+    runner = web.AppRunner(
+        make_app(access), access_log=None, shutdown_timeout=limits.SHUTDOWN_SECONDS, auto_decompress=False
+    )
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, host, port, ssl_context=tls, backlog=1024).start()
+        announce(runner.addresses[0][1])
+        await stop.wait()
+    finally:
+        await runner.cleanup()
+
+
+def _allow_enough_sockets() -> None:
+    """macOS starts a program with 256 open files, and Linux with 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * limits.MAX_CONNECTIONS
+        if 0 <= soft < wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))

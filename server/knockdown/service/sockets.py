@@ -1,0 +1,83 @@
+"""GET /ws. Each connection reads, answers and writes in turn, so a slow reader holds up only itself."""
+
+import asyncio
+from contextlib import suppress
+from time import perf_counter
+
+from aiohttp import WSCloseCode, WSMsgType, web
+
+from knockdown.engine.errors import KnockdownError
+from knockdown.service import limits
+from knockdown.service.dispatch import INVALID_REQUEST, Session
+
+
+class Sockets:
+    def __init__(self) -> None:
+        self._busy: dict[web.WebSocketResponse, bool] = {}
+        self._closing = False
+
+    async def serve(self, request: web.Request, session: Session) -> web.StreamResponse:
+        if len(self._busy) >= limits.MAX_CONNECTIONS:
+            session.log.warning("too many connections")
+            raise web.HTTPServiceUnavailable(
+                text=f"The service is at its limit of {limits.MAX_CONNECTIONS} connections."
+            )
+        socket = web.WebSocketResponse(
+            compress=False,
+            heartbeat=limits.HEARTBEAT_SECONDS,
+            max_msg_size=limits.MAX_FRAME_BYTES,
+            timeout=2,
+            decode_text=False,
+        )
+        self._busy[socket] = False
+        try:
+            await socket.prepare(request)
+            session.log.info("connected", origin=request.headers.get("Origin"))
+            with suppress(ConnectionError):
+                await self._converse(socket, session)
+            session.log.info("disconnected", code=socket.close_code)
+        finally:
+            del self._busy[socket]
+        return socket
+
+    async def _converse(self, socket: web.WebSocketResponse, session: Session) -> None:
+        try:
+            async with asyncio.timeout(None if session.authorized else limits.TOKEN_DEADLINE_SECONDS) as deadline:
+                await self._answer_all(socket, session, deadline)
+        except TimeoutError:
+            await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=b"The token did not come in time.")
+        await socket.close(code=WSCloseCode.GOING_AWAY)
+
+    async def _answer_all(self, socket: web.WebSocketResponse, session: Session, deadline: asyncio.Timeout) -> None:
+        on_trial, worked = not session.authorized, 0.0
+        while not self._closing:
+            message = await socket.receive()
+            started = perf_counter()
+            self._busy[socket] = True
+            if message.type is WSMsgType.TEXT:
+                reply = await session.answer(message.data)
+            elif message.type is WSMsgType.BINARY:
+                reply = session.refuse(
+                    None, KnockdownError(INVALID_REQUEST, "Send JSON in text frames, not binary ones.")
+                )
+            else:
+                return
+            if reply:
+                await socket.send_frame(reply, WSMsgType.TEXT)
+            self._busy[socket] = False
+            if on_trial and session.authorized:
+                on_trial = False
+                deadline.reschedule(None)
+            # Messages already received come without a wait, so a flood would otherwise never let go.
+            worked += perf_counter() - started
+            if worked > limits.TIME_SLICE_SECONDS:
+                worked = 0.0
+                await asyncio.sleep(0)
+
+    async def close_all(self, _: web.Application) -> None:
+        """Idle sockets close now; busy ones once their answer is sent."""
+        self._closing = True
+        idle = [socket for socket, busy in self._busy.items() if not busy and socket.prepared]
+        await asyncio.gather(
+            *(socket.close(code=WSCloseCode.GOING_AWAY, drain=False) for socket in idle), return_exceptions=True
+        )

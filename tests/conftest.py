@@ -1,0 +1,34 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from knockdown.service.app import make_app
+from tests.support import Service, rpc
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=3000)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def service():
+    with Service() as running:
+        yield running
+
+
+@pytest.fixture
+async def http(aiohttp_client):
+    return await aiohttp_client(make_app())
+
+
+@pytest.fixture
+async def over_ws(http):
+    """Sends one call over a WebSocket, and returns the whole reply."""
+    async with http.ws_connect("/ws") as socket:
+
+        async def send(method, params=None):
+            await socket.send_json(rpc(method, params))
+            return await socket.receive_json()
+
+        yield send

@@ -1,0 +1,110 @@
+"""Writes protocol/openrpc.json, and the tables in docs/ between `<!-- table: name -->` and `<!-- end -->`."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from knockdown.engine.bout import Rule
+from knockdown.engine.describe import Field
+from knockdown.rules import RULESETS, gurps
+from knockdown.rules.gurps import body, citations, criticals, wounding
+from knockdown.service.openrpc import document
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in [head, ["---"] * len(head), *rows])
+
+
+def code(value: object) -> str:
+    return f"`{value if isinstance(value, str) else json.dumps(value)}`"
+
+
+def values(field: Field) -> str:
+    if field.choices and len(field.choices) <= 8:
+        names = [each.id for each in field.choices]
+        return ", ".join(f"**{code(name)}**" if name == field.default else code(name) for name in names)
+    return field.type + ("" if field.default in (None, "") else f", **{code(field.default)}**")
+
+
+def rules(citing: Mapping[str, Rule]) -> str:
+    rows = ((code(name), rule.page, ("**Ours.** " if rule.ours else "") + rule.text) for name, rule in citing.items())
+    return table(["Rule", "Source", "What Knockdown does"], rows)
+
+
+def fields(listed: Sequence[Field]) -> str:
+    rows = ((code(f.id), values(f) + (", required" * f.required), f"{f.label}. {f.help}".strip()) for f in listed)
+    return table(["Name", "Values (default in bold)", "Meaning"], rows)
+
+
+def ranges(by_roll: Mapping[int, str]) -> list[tuple[str, str]]:
+    runs = [(name, list(rolls)) for name, rolls in groupby(sorted(by_roll), by_roll.get)]
+    return [(f"{rolls[0]}-{rolls[-1]}" if len(rolls) > 1 else str(rolls[0]), str(name)) for name, rolls in runs]
+
+
+def gurps_wounding() -> str:
+    rows = {"torso, groin": wounding.BY_TYPE}
+    rows |= {role: wounding.BY_TYPE | wounding.BY_ROLE[role] for role in ("vitals", "skull", "eye", "face", "neck")}
+    rows |= {"limb, extremity": wounding.BY_TYPE | wounding.BY_ROLE["arm"]}
+    rows |= {"Unliving": wounding.UNLIVING, "Homogenous": wounding.HOMOGENOUS}
+    return table(
+        ["", *wounding.BY_TYPE],
+        ([name, *(row.get(kind, "") for kind in wounding.BY_TYPE)] for name, row in rows.items()),
+    )
+
+
+def gurps_criticals() -> str:
+    rows = (
+        [n, *(t.get(n, criticals.NO_CRITICAL).text for t in (criticals.HIT, criticals.HEAD_BLOW))] for n in range(3, 19)
+    )
+    return table(["3d", "Critical hit", "Critical head blow"], rows)
+
+
+def gurps_bodies() -> str:
+    def parts(plan: body.Body) -> str:
+        return ", ".join(" ".join(row) for row in ranges({roll: place.label for roll, place in plan.table.items()}))
+
+    return table(["Body", "Arms", "Legs", "3d"], ([code(n), p.arms, p.legs, parts(p)] for n, p in body.PLANS.items()))
+
+
+def described(ruleset: str, part: str) -> str:
+    description = RULESETS[ruleset].description
+    if part in ("options", "combatant"):
+        return fields(getattr(description, part))
+    if part == "conditions":
+        return table(["Condition", "Meaning"], ((code(each.id), each.help) for each in description.conditions))
+    if part == "purposes":
+        rows = ((code(each.id), each.label, "yes" * each.own, "yes" * each.modifiable) for each in description.purposes)
+        return table(["Purpose", "Roll", "The combatant's own", "Takes modifiers"], rows)
+    return fields(next(event.fields for event in description.events if event.id == part))
+
+
+TABLES: dict[str, Callable[[], str]] = {
+    "gurps rules": lambda: rules(citations.RULES),
+    "gurps wounding": gurps_wounding,
+    "gurps criticals": gurps_criticals,
+    "gurps bodies": gurps_bodies,
+    "gurps traits": lambda: ", ".join(each.label for each in gurps.RULESET.description.traits) + ".",
+}
+
+
+def _fill(match: re.Match[str]) -> str:
+    name = match[1]
+    return f"<!-- table: {name} -->\n{TABLES[name]() if name in TABLES else described(*name.split())}\n<!-- end -->"
+
+
+def generated() -> dict[Path, str]:
+    files = {ROOT / "protocol/openrpc.json": json.dumps(document(), indent=1, ensure_ascii=False) + "\n"}
+    for page in sorted((ROOT / "docs").glob("*.md")):
+        text, count = re.subn(r"<!-- table: (.+?) -->.*?<!-- end -->", _fill, page.read_text("utf-8"), flags=re.DOTALL)
+        if count:
+            files[page] = text
+    return files
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.write_text(text, "utf-8", newline="\n")
