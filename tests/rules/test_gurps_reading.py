@@ -21,7 +21,6 @@ def read(*traits, **options):
             for name in (
                 "Hard to Kill 2",
                 "Hard to Kill (2)",
-                "Hard to Kill [2]",
                 "hard  TO kill +2",
                 "Hard to Kill, Level 2",
                 "Hard to Kill 2 [4]",
@@ -73,6 +72,8 @@ def read(*traits, **options):
         ("Unnatural", {"Fragile (Unnatural)": None}),
         ("Unkillable (Total)", {"Unkillable": 1}),
         ("Vulnerability (Silver x4)", {"Vulnerability": 4}),
+        ("Fit [5]", {"Fit": None}),
+        ("Unkillable [50]", {"Unkillable": 1}),
         ("Unfit", {"Unfit": None}),
         ("Very Unfit", {"Very Unfit": None}),
         ({"name": "Fit", "level": 2}, {"Very Fit": None}),
@@ -101,6 +102,7 @@ def test_trait_spellings(trait, expected):
     [
         ("High Pain Treshold", "Is it High Pain Threshold?"),
         ("Injury Tolerance", "no kind"),
+        ("Hard to Kill [2]", "read as level 2"),
         ("Vulnerability (Wind)", "2 was used"),
     ],
 )
@@ -195,3 +197,46 @@ def test_the_gms_edits_stand_and_reset_their_timers():
     )
     assert out_again.combatant["conditions"] == ["unconscious"]
     assert knockdown.resolve("gurps", awake.combatant, [blow(injury=1)]).added == ["reeling"]
+
+
+def wait(seconds):
+    return {"kind": "time", "seconds": seconds}
+
+
+OUT = {"conditions": ["prone", "unconscious"]}
+
+
+@pytest.mark.parametrize(
+    ("start", "events", "given", "edit", "then", "conditions"),
+    [
+        ({**OUT, "hp": -10}, [wait(43200)], {"0.waking": 15}, {"hp": 10}, [wait(900)], ["prone"]),
+        ({}, [{"kind": "fatigue", "amount": 20}], {}, {"hp": 10, "fp": 10}, [], ["prone"]),
+        ({"traits": [{"name": "Unkillable 2"}]}, [blow(injury=110)], {}, {"hp": 10}, [], ["prone"]),
+        (
+            {},
+            [blow(injury=6, location="arm"), {"kind": "combat_end"}],
+            {"0.knockdown": 9, "1.crippling": 9},
+            {"hp": 10},
+            [],
+            [],
+        ),
+        ({"conditions": ["stunned"]}, [], {}, {"conditions": ["stunned", "berserk"]}, [], ["berserk"]),
+        (
+            {},
+            [blow(injury=12, location="arm"), blow(injury=60)],
+            {"0.knockdown": 9},
+            {"conditions": []},
+            [],
+            ["crippled", "reeling"],
+        ),
+    ],
+    ids=["coma", "collapse", "regrowing", "crippling", "rage", "raised"],
+)
+def test_changes_made_on_the_sheet_have_their_consequences(start, events, given, edit, then, conditions):
+    before = knockdown.resolve("gurps", {**AVERAGE, **start}, events, given=given).combatant
+    assert knockdown.resolve("gurps", {**before, **edit}, then).combatant["conditions"] == conditions
+
+
+def test_someone_who_woke_at_0_hp_rolls_again_once_the_sheet_shows_more_hurt():
+    awake = knockdown.resolve("gurps", {**AVERAGE, **OUT, "hp": -3}, [wait(3600)], given={"0.waking": 5}).combatant
+    assert [due.purpose for due in knockdown.resolve("gurps", {**awake, "hp": -4}, []).due] == ["consciousness"]

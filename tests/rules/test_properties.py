@@ -97,3 +97,12 @@ def test_odds_with_every_roll_given_are_certain_of_the_result(ruleset, data):
     result = resolve(ruleset, request)
     odds = knockdown.call(f"{ruleset}.odds", {**request, "given": result["given"]})
     assert odds["conditions"] == dict.fromkeys(result["combatant"]["conditions"], "1")
+
+
+@given(st.data())
+def test_time_changes_nothing_for_a_combatant_who_is_not_ticking(ruleset, data):
+    request = data.draw(fights(ruleset, most=5))
+    result = resolve(ruleset, request)
+    assume(not result["ticking"])
+    later = resolve(ruleset, request, combatant=result["combatant"], events=[{"kind": "time", "seconds": 10**6}])
+    assert (later["steps"], later["added"], later["removed"], later["notes"]) == ([], [], [], result["notes"])

@@ -88,6 +88,10 @@ class Bout(ABC, Generic[S]):
         """The worst that applies, for the odds."""
         return next((name for name in ("dead", "unconscious", "stunned") if self.has(name)), "up")
 
+    def looks(self) -> str | None:
+        """The whole summary, when an onlooker would see nothing else."""
+        return "is dead" if self.has("dead") else None
+
     def _read_modifiers(self, modifiers: Mapping[str, list[Modifier] | Modifier]) -> dict[str, list[Modifier]]:
         valid = [name for name, purpose in self.PURPOSES.items() if purpose.modifiable]
         for name in modifiers:

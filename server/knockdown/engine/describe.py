@@ -55,6 +55,7 @@ class Description(Struct, kw_only=True):
     combatant: list[Field]
     events: list[EventForm]
     gauges: list[list[str]]  # what to show of a combatant: label, path of the value, and path of its maximum if any
+    example: dict[str, Any]  # the least that a combatant needs
     bodies: list[Entry] = []
 
 

@@ -48,10 +48,10 @@ def resolve(ruleset: Ruleset, request: Any, seed: str) -> Job[Done | Waiting]:
 def _summary(bout: Bout[Any], name: str, added: list[str], removed: list[str], source: TableDice) -> str:
     """What an onlooker would see."""
     conditions = bout.CONDITIONS
-    if bout.has("dead"):
-        return f"{name} is dead."
+    if looks := bout.looks():
+        return f"{name} {looks}."
     phrases = list(dict.fromkeys(bout.news)) if bout.news else []
-    if removed and not bout.has("unconscious"):
+    if removed and bout.outcome() != "unconscious":
         phrases += [conditions[each].lost for each in removed if conditions[each].lost]
     if added:
         phrases += [condition.gained for each, condition in conditions.items() if each in added and condition.gained]

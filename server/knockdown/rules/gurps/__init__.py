@@ -41,6 +41,7 @@ RULESET = Ruleset(
         damage_types=[Entry(kind, f"{name.capitalize()} ({kind})") for kind, name in TYPE_NAMES.items()],
         traits=[Entry(name, name, levelled=name in LEVELLED) for name in NAMES.names if name not in FAMILIES],
         gauges=[["HP", "hp", "hp_max"], ["FP", "fp", "fp_max"], ["HT", "ht"]],
+        example={"hp_max": 10, "ht": 10},
         bodies=[Entry(name, label_of(name)) for name in PLANS],
     ),
     example={

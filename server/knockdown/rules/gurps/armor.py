@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from knockdown.engine.names import fold
 from knockdown.rules.gurps.attack import Attack
-from knockdown.rules.gurps.body import TORSO, Place
+from knockdown.rules.gurps.body import PLACES, TORSO, Place
 from knockdown.rules.gurps.damage import IGNORES_DR, PIERCING, POINTED, TYPES
 from knockdown.rules.gurps.location import read_place
 from knockdown.rules.gurps.victim import Victim
@@ -46,6 +46,10 @@ def _at(table: dict[str, int], place: Place) -> int:
     ):
         if name in table:
             return table[name]
+    if "all" not in table and not place.side:  # a blow to a `leg`, on a sheet that lists forelegs
+        alike = [dr for name, dr in table.items() if name in PLACES and PLACES[name].role == place.role]
+        if alike:
+            return min(alike)
     return table.get("all", 0) + (SKULL_DR if place.role == "skull" else 0)
 
 

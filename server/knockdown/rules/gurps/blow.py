@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from knockdown.engine.bout import Next
 from knockdown.engine.dice import Dice
 from knockdown.rules.gurps import berserk, bleeding, consciousness, crippling, death, fatigue, items, knockback, shock
+from knockdown.rules.gurps.armor import SKULL_DR
 from knockdown.rules.gurps.attack import Attack, read_attack
 from knockdown.rules.gurps.body import TORSO, Place
 from knockdown.rules.gurps.criticals import NO_CRITICAL, Critical, roll_critical
@@ -21,6 +24,7 @@ class Hit(NamedTuple):
     harm: crippling.Harm | None
     effect: str  # of a critical hit
     yards: int
+    fp_lost: int
 
 
 def blow(v: Victim, event: Blow) -> Next:
@@ -33,9 +37,14 @@ def blow(v: Victim, event: Blow) -> Next:
         place = TORSO
     elif place.role == "random":
         place = random_place(v, event.behind)
+        if place.role == "skull" and event.dr is not None:
+            v.warn("The blow's DR was used as the skull's total. Put DR on the combatant for the skull to add its own.")
     place, critical = tolerated(v, place), NO_CRITICAL
     if event.critical:
+        struck = place
         critical, place = roll_critical(v, attack, place)
+        if (struck.role, place.role) == ("skull", "eye") and event.dr:
+            attack = attack._replace(blow=replace(event, dr=max(0, event.dr - SKULL_DR)))
     return _strike, attack, place, critical
 
 
@@ -55,30 +64,28 @@ def _injure(v: Victim, attack: Attack, place: Place, critical: Critical) -> tupl
 def _strike(v: Victim, attack: Attack, place: Place, critical: Critical) -> Next:
     """How much it hurts."""
     basic, uncapped, penetrated = _injure(v, attack, place, critical)
-    if attack.type == "fat":
-        v.wounds.append(Wound(v.event, place.id, 0, False, False, False, fatigue=uncapped))
-        return fatigue.lose_fp, uncapped
+    fp_lost, uncapped = (uncapped, 0) if attack.type == "fat" else (0, uncapped)
     injury, harm = crippling.judge(v, place, uncapped, attack.type, attack.blow.lost)
     effect = critical.effect if penetrated or critical.effect in ("off_balance", "drop_all", "drop_weapon") else ""
     return (
         _wound,
         attack,
-        Hit(place, injury, harm, effect, knockback.distance(v, attack, basic, penetrated)),
+        Hit(place, injury, harm, effect, knockback.distance(v, attack, basic, penetrated), fp_lost),
         penetrated,
     )
 
 
 def _wound(v: Victim, attack: Attack, hit: Hit, penetrated: bool) -> Next:
     """What the wound does at once."""
-    place, injury, harm, effect, yards = hit
+    place, injury, harm, effect, yards, fp_lost = hit
     before = v.state.hp
-    if v.explaining:
+    if v.explaining and (injury or not fp_lost):
         v.step("wound.injury", f"{injury} injury to the {place.label}: HP {before} to {before - injury}.")
     if injury:
         v.lose_hp(injury)
     major = _is_major(v, hit)
     if v.explaining:
-        v.wounds.append(Wound(v.event, place.id, injury, major, bool(harm), harm == "dismembered", yards))
+        v.wounds.append(Wound(v.event, place.id, injury, major, bool(harm), harm == "dismembered", yards, fp_lost))
     deadly = attack.blow.weakness or attack.vulnerability > 1
     if injury and death.outright(v, injury, deadly):
         return None
@@ -95,10 +102,10 @@ def _wound(v: Victim, attack: Attack, hit: Hit, penetrated: bool) -> Next:
         _critical_effect(v, attack, hit)
     if injury:
         knockdown(v, place, injury, major, bool(harm), attack.type)
-    return _aftermath, before, deadly, yards
+    return _aftermath, before, deadly, yards, fp_lost
 
 
-def _aftermath(v: Victim, before: int, deadly: bool, yards: int) -> Next:
+def _aftermath(v: Victim, before: int, deadly: bool, yards: int, fp_lost: int) -> Next:
     """What follows from the HP that are left, wherever the blow landed."""
     if v.state.hp <= 0:
         death.checks(v, before, deadly)
@@ -109,7 +116,7 @@ def _aftermath(v: Victim, before: int, deadly: bool, yards: int) -> Next:
         knockback.stagger(v, yards)
     if v.traits.self_control:
         berserk.provoke(v, before - v.state.hp)
-    return None
+    return (fatigue.lose_fp, fp_lost) if fp_lost else None
 
 
 def _is_major(v: Victim, hit: Hit) -> bool:
@@ -125,7 +132,7 @@ def _is_major(v: Victim, hit: Hit) -> bool:
 def _critical_effect(v: Victim, attack: Attack, hit: Hit) -> None:
     if hit.effect == "numb" and not hit.harm:
         crippling.numb(v, hit.place)
-    elif hit.effect == "off_balance":
+    elif hit.effect == "off_balance" and not v.is_out():
         v.state.off_balance = True
         v.news.append("is off balance")
     elif hit.effect == "mark" and attack.type == "cr":

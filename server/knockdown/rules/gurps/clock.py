@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from knockdown.engine.bout import Next
 from knockdown.engine.wire import Due, Time
-from knockdown.rules.gurps import bleeding, crippling, death, healing, shock, stun
+from knockdown.rules.gurps import berserk, bleeding, crippling, death, healing, shock, stun
 from knockdown.rules.gurps.success import owed
 from knockdown.rules.gurps.victim import Victim
 
@@ -65,11 +65,12 @@ def time(v: Victim, event: Time) -> Next:
     if v.has("dead") or not event.seconds:
         return None
     state = v.state
-    state.in_turn = state.idle = state.guard_down = state.off_balance = False
+    state.in_turn = state.idle = state.guard_down = state.off_balance = state.roll_skipped = False
     state.fresh_stuns, state.recent_injury = (), 0
     shock.end(v)
     if event.seconds >= 60:
         stun.wear_off(v)
+        berserk.end(v)
     return _shake_off, event.seconds, event
 
 

@@ -15,7 +15,7 @@ def pass_out(v: Victim) -> None:
     if not v.has("unconscious"):
         v.add("unconscious", "prone")
         v.state.wake_clock = 0
-    v.state.roll_skipped = v.state.came_round = False
+    v.state.roll_skipped = v.state.came_round = v.state.fainted = False
     stun.clear(v)
     items.drop_all(v)
 
@@ -73,5 +73,5 @@ def due(v: Victim) -> Iterator[Due]:
             defending = owed(v, _check(v), "defend")
             defending.text = "Stay conscious to defend"
             yield defending
-        if not v.is_stunned():
+        if not v.is_stunned() and not v.state.off_balance:
             yield owed(v, _check(v), "turn_end" if v.options.consciousness_timing == "turn_end" else "turn_start")

@@ -95,7 +95,7 @@ def deafen(v: Victim) -> None:
 
 
 def corrode_eyes(v: Victim, injury: int) -> None:
-    if v.traits.no_eyes or v.traits.diffuse:
+    if v.traits.no_eyes or v.traits.diffuse or (v.traits.durable and v.state.hp + injury >= 0):
         return
     both = injury > v.hp_max
     v.step("location.face-corrosion", f"Corrosion in the face blinds {'both eyes' if both else 'one eye'}.")
@@ -105,7 +105,7 @@ def corrode_eyes(v: Victim, injury: int) -> None:
 
 def _disable(v: Victim, place: Place, crippling: Crippling) -> None:
     # A blow that names no side is taken to find a sound part, while there is one.
-    many = max(2, _limb_count(v, place.role))
+    many = max(2, _limb_count(v, place.role)) if place.id.removeprefix(f"{place.side}_") == place.role else 2
     _record(v, crippling, 1 if place.role == "tail" else many // 2 if place.side else many)
     if place.role in ("arm", "hand"):
         items.lose_grip(v, place)

@@ -13,7 +13,7 @@ def die(v: Victim, rule: str, text: str) -> None:
     v.step(rule, text)
     items.drop_all(v)
     old = v.state
-    v.state = State(old.v, ("dead",), old.hp, old.fp, old.held)
+    v.state = State(old.v, ("dead",), old.hp, old.fp, old.held, old.crippled, old.scars)
     note_destruction(v)
 
 

@@ -18,14 +18,17 @@ def lose_fp(v: Victim, amount: int) -> None:
     state = v.state
     if not amount:
         return
-    before = state.fp
+    before, v.fatigued = state.fp, True
     state.fp = min(before, max(-v.fp_max, before - amount))
     v.step("fp.damage", f"Loses {amount} FP: {before} to {state.fp}.")
+    v.news.append("loses strength")
     v.update_tired()
     if state.fp <= -v.fp_max and not (v.has("collapsed") and v.has("unconscious")):
         v.step("fp.floor", "At -FP: unconscious until FP are above 0.")
+        was_awake = not v.has("unconscious")
         v.add("collapsed")
         consciousness.pass_out(v)
+        state.fainted = was_awake
     if (overdrawn := amount - max(0, before)) > 0:
         v.step("fp.zero", "Each FP lost below 0 costs 1 HP as well.")
         death.lose_slowly(v, overdrawn)
@@ -37,8 +40,9 @@ def regain_fp(v: Victim, amount: int) -> None:
     v.update_tired()
     if state.fp > 0 and v.switch("collapsed", False):
         v.step("fp.floor", "FP are above 0 again: the collapse is over.")
-        if state.hp > 0 and not v.has("heart_attack"):  # otherwise the wounds keep them under
+        if state.fainted and state.hp > 0:  # otherwise the wounds keep them under
             v.remove("unconscious")
+        state.fainted = False
 
 
 def is_spent(v: Victim) -> bool:

@@ -18,6 +18,12 @@ def _regain_hp(v: Victim, amount: int, rule: str) -> None:
     if state.hp > before:
         v.news.append("heals")
         v.update_reeling()
+    feel_better(v)
+
+
+def feel_better(v: Victim) -> None:
+    """What follows from having more HP, however they came."""
+    state = v.state
     if state.hp > 0:
         state.roll_skipped = state.came_round = False
     if state.hp > -v.hp_max:

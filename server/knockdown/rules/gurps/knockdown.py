@@ -75,7 +75,7 @@ def _suffer(v: Victim, result: Verdict) -> None:
     if v.traits.durable:
         v.step("trait.supernatural-durability", f"{failed}: falls and drops anything held, but is not stunned.")
     elif outcome == "stunned":
-        v.step("knockdown.fail", f"{failed}: stunned, falls, drops anything held.")
+        v.step("knockdown.fail", f"{failed}: {'' if v.is_out() else 'stunned, '}falls, drops anything held.")
         stun.inflict(v, "stunned")
     else:
         rule, why = ("knockout", failed) if outcome == "out" else ("critical", "A critical failure")

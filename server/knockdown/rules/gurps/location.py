@@ -15,10 +15,7 @@ from knockdown.rules.gurps.victim import Victim
 def known_place(v: Victim, text: str) -> Place | None:
     for alias, target in v.options.location_aliases.items() if v.options.location_aliases else ():
         if fold(alias) == fold(text):
-            place = find_place(target)
-            if place is None:
-                raise unknown(f"options.location_aliases.{alias}", "location", target, LOCATIONS.names)
-            return place
+            return find_place(target)
     return (v.body.own and v.body.own.get(fold(text))) or PLACES.get(text) or find_place(text)
 
 

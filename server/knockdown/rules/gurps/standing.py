@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from knockdown.engine.bout import Source, Standing
 from knockdown.engine.names import counted
 from knockdown.engine.wire import Due
-from knockdown.rules.gurps import bleeding, clock, consciousness, crippling, fatigue, shock, stun
+from knockdown.rules.gurps import bleeding, clock, consciousness, crippling, fatigue, healing, shock, stun
 from knockdown.rules.gurps.victim import STUNS, Victim
 from knockdown.rules.gurps.wire import Request
 
@@ -18,15 +18,21 @@ class GurpsBout(Victim):
         hp = sheet.hp_max if sheet.hp is None else sheet.hp
         fp = self.fp_max if sheet.fp is None else sheet.fp
         new_hp, new_fp = not sheet.memory or hp != state.hp, not sheet.memory or fp != state.fp
+        state.came_round &= hp >= state.hp
         state.hp, state.fp, state.held = hp, fp, sheet.held or ()
         edits = self.take_conditions(sheet.conditions)
         self.explaining = False  # this is no event's doing
         for condition in edits:
             self._respect(condition)
-        if new_hp and "reeling" not in edits:
+        revived = "dead" in edits
+        if (new_hp or revived) and "reeling" not in edits:
             self.update_reeling()
-        if new_fp and "tired" not in edits:
+        if (new_fp or revived) and "tired" not in edits:
             self.update_tired()
+        if new_hp and sheet.memory and "regrowing" not in edits:
+            healing.feel_better(self)
+        if new_fp and sheet.memory and not {"collapsed", "tired"}.intersection(edits):
+            fatigue.regain_fp(self, 0)
         if state.conditions and self.has("unconscious"):
             stun.clear(self)
         self.explaining = True
@@ -37,7 +43,9 @@ class GurpsBout(Victim):
         if condition in STUNS:
             stun.restart(self, condition)
         elif condition == "unconscious":
-            state.wake_clock, state.coma = 0, False
+            state.wake_clock, state.coma, state.fainted = 0, False, False
+            if not self.has(condition):
+                self.remove("apparently_dead")
         elif condition == "mortally_wounded":
             state.mortal_clock = 0
         elif condition == "bleeding" and not self.has(condition):
@@ -46,8 +54,10 @@ class GurpsBout(Victim):
             state.crippled = ()
         elif condition == "berserk" and self.has(condition):
             shock.end(self)
-        elif condition == "dead":
+            stun.clear(self)
+        elif condition == "dead" and not self.has(condition):
             state.destroyed = False
+            self.switch("crippled", bool(state.crippled))
 
     def standing(self) -> Standing:
         sheet, state = self.sheet, self.state
@@ -55,7 +65,7 @@ class GurpsBout(Victim):
         combatant = replace(
             sheet,
             hp=state.hp,
-            fp=None if sheet.fp is None and state.fp == self.fp_max else state.fp,
+            fp=None if sheet.fp is None and not self.fatigued else state.fp,
             held=None if sheet.held is None else held,
             conditions=list(state.conditions),
             memory=to_builtins(state),
@@ -66,8 +76,14 @@ class GurpsBout(Victim):
         defense = stun.DEFENSE_PENALTY if state.guard_down or self.is_stunned() else 0
         effects = {"shock": shock.penalty(self), "defense": defense}
         due = self._due()
-        ticking = any(effects.values()) or any(each.when == "time" for each in due) or crippling.is_mending(self)
+        fleeting = defense or state.shock or state.late_shock or state.recent_injury or state.off_balance
+        ticking = bool(
+            fleeting or state.roll_skipped or self.has("berserk") or (state.conditions and self._is_timed(due))
+        )
         return Standing(combatant, effects, due, ticking, self._notes(effects), self.traits.read)
+
+    def _is_timed(self, due: list[Due]) -> bool:
+        return any(each.when == "time" for each in due) or crippling.is_mending(self)
 
     def _due(self) -> list[Due]:
         state = self.state
@@ -91,6 +107,10 @@ class GurpsBout(Victim):
             notes.append(f"Scarred: appearance is {counted(state.scars, 'level')} worse.")
         if state.coma:
             notes.append("In a coma: needs treatment.")
+        if self.has("apparently_dead"):
+            notes.append("Alive, thanks to Hard to Kill.")
+        if self.has("mortally_wounded"):
+            notes.append("Healing does not end a mortal wound: surgery does.")
         if self.is_out():
             return notes
         if effects["shock"]:

@@ -32,6 +32,7 @@ class State(memory.State, tag="gurps"):
     off_balance: bool = False  # the next turn must be
     roll_skipped: bool = False  # the consciousness roll waits for a defense
     came_round: bool = False  # woke at 0 HP or less, and is not hurt again
+    fainted: bool = False  # unconscious from fatigue alone
     recent_injury: Tally = 0  # within this second, for Berserk
 
     # Injury that causes shock, and the part of it that counts double. `late` was taken in the victim's own turn.
@@ -68,7 +69,7 @@ CONDITIONS = {
     "mortally_wounded": Condition(
         "Mortally wounded", "Incapacitated; rolls to live every half hour.", "is mortally wounded"
     ),
-    "apparently_dead": Condition("Seems dead", "Saved by Hard to Kill; wakes as the unconscious do.", "seems dead"),
+    "apparently_dead": Condition("Seems dead", "Saved by Hard to Kill; wakes as the unconscious do."),
     "regrowing": Condition("Regrowing", "Unkillable, and out until healed in full.", "is destroyed for now"),
     "reeling": Condition("Reeling", "Under a third of HP: half Move and Dodge."),
     "crippled": Condition("Crippled", "Some part is out of use.", "", "is no longer crippled"),

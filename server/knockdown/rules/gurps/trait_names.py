@@ -5,6 +5,7 @@ from knockdown.engine.names import Vocabulary
 DAMAGE_REDUCTION = "Injury Tolerance (Damage Reduction)"
 FAMILIES = ("Injury Tolerance", "Fragile")
 FITNESS = {"Very Fit": 2, "Fit": 1, "Very Unfit": -2, "Unfit": -1}
+CUMULATIVE = ("Hard to Kill", "Hard to Subdue", "Easy to Kill", "Extra Arms")  # racial and bought levels add up
 STRONGER = {"Fit": "Very Fit", "Unfit": "Very Unfit", "Rapid Healing": "Very Rapid Healing"}
 LEVELLED = frozenset(
     {

@@ -12,13 +12,14 @@ from knockdown.engine.errors import quoted, unknown
 from knockdown.engine.names import fold, plain
 from knockdown.engine.wire import Modifier
 from knockdown.rules.gurps.damage import TYPES_OF_VULNERABILITY
-from knockdown.rules.gurps.trait_names import DAMAGE_REDUCTION, FAMILIES, FITNESS, LEVELLED, NAMES, STRONGER
+from knockdown.rules.gurps.trait_names import CUMULATIVE, DAMAGE_REDUCTION, FAMILIES, FITNESS, LEVELLED, NAMES, STRONGER
 from knockdown.rules.gurps.wire import Trait
 
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _OPENER = re.compile(r"[(\[:,;]|\s-\s")
 _SEPARATOR = re.compile(r"[(),;:\[\]\n]|\s-\s|<[^<>]*>|\band\b")
 _LEVEL = re.compile(r"(?:\b(?:level|lvl|lv)\.? ?|\bx ?|[/÷+] ?)?(?<![0-9])([0-9]{1,6})(?![0-9%])")
+_POINTS = re.compile(r"\[-?([0-9]{1,6})\]")  # how books print a trait's cost
 _MULTIPLIER = re.compile(r"\bx ?([2-9])\b|\b([2-9]) ?x\b")
 _SELF_CONTROL = re.compile(r"(?:\bcr|self.control|roll of)\W{0,3}(6|9|12|15)\b")
 _NEAR_MISS = 86  # of 100: catches a slip of the keys, not "Intolerance" for "Injury Tolerance"
@@ -41,12 +42,16 @@ class Traits:
     """One combatant's traits. `name in traits.levels` includes what others imply."""
 
     def __init__(self, found: list[Found], warnings: list[str]) -> None:
-        self.found = list(dict.fromkeys(found))
+        self.found = found
         self.warnings = warnings
         self.levels: dict[str, int] = {}
-        for name, level, _ in self.found:
-            self.levels[name] = max(level or 1, self.levels.get(name, 0))
-        self.read = sorted({ReadTrait(name, level) for name, level, _ in found}, key=lambda t: (t.name, t.level or 0))
+        for name, level, _ in found:
+            earlier = self.levels.get(name, 0)
+            self.levels[name] = earlier + (level or 1) if name in CUMULATIVE else max(level or 1, earlier)
+        self.read = sorted(
+            {ReadTrait(name, self.levels[name] if name in CUMULATIVE else level) for name, level, _ in found},
+            key=lambda t: (t.name, t.level or 0),
+        )
 
         has = self.levels.__contains__
         self.durable = has("Supernatural Durability")
@@ -67,7 +72,8 @@ class Traits:
         self.self_control = next((_self_control(notes) for name, _, notes in found if name == "Berserk"), None)
         self.vulnerable: dict[str, int] = {}
         for name, level, notes in self.found:
-            for kind in TYPES_OF_VULNERABILITY.get(notes or "", ()) if name == "Vulnerability" else ():
+            causes = notes.split(", ") if notes and name == "Vulnerability" else ()
+            for kind in (kind for cause in causes for kind in TYPES_OF_VULNERABILITY[cause]):
                 self.vulnerable[kind] = max(level or 1, self.vulnerable.get(kind, 1))
 
     def without(self, names: tuple[str, ...]) -> "Traits":
@@ -108,7 +114,7 @@ def _split(name: str) -> tuple[str, str, int | None]:
     level = _LEVEL.search(head)
     if not level:
         # In brackets only a number that stands alone, or after a known kind, is a level: not `-10%`, not `1 use/day`.
-        for part in _SEPARATOR.split(tail):
+        for part in _SEPARATOR.split(_POINTS.sub("", tail)):
             rest = _LEVEL.sub("", part).strip()
             if (not rest or NAMES.find(rest) or rest.endswith("legs")) and (level := _LEVEL.search(part)):
                 break
@@ -134,7 +140,11 @@ def _read_one(trait: Trait, own: dict[str, str], warnings: list[str]) -> Iterato
     if not kinds:
         warnings.append(f"The trait {quoted(trait.name)} names no kind that is known, so it was passed over.")
     for kind in kinds:
-        yield _detail(kind, level, tail, notes, warnings)
+        points = _POINTS.search(tail) if level is None and kind in CUMULATIVE else None
+        if points and 1 <= int(points[1]) <= 10:
+            level = int(points[1])
+            warnings.append(f"{quoted(trait.name)} was read as level {level}. If that is its cost, add the level.")
+        yield _detail(kind, level, _POINTS.sub("", tail), notes, warnings)
 
 
 @lru_cache(maxsize=1024)
@@ -166,7 +176,7 @@ def _detail(name: str, level: int | None, tail: str, notes: str, warnings: list[
     if name == "Vulnerability":
         times = _MULTIPLIER.search(text)
         level = int(times[1] or times[2]) if times else level
-        cause = next((word for word in TYPES_OF_VULNERABILITY if re.search(rf"\b{word.lower()}\b", text)), None)
+        cause = ", ".join(word for word in TYPES_OF_VULNERABILITY if re.search(rf"\b{word.lower()}\b", text)) or None
     if name == "Extra Legs" and (level or 0) < 3:
         count = re.search(r"\b([3-9]|[1-9][0-9])\b", text)
         return Found(name, int(count[1]) if count else None)

@@ -58,7 +58,7 @@ def turn_end(v: Victim, _: object) -> Next:
 
 def round_end(v: Victim, _: object) -> Next:
     """A turn is a second. The round's end counts it for anyone whose turn was skipped."""
-    counted, v.state.ticked = v.state.ticked, False
+    counted, v.state.ticked, v.state.recent_injury = v.state.ticked, False, 0
     return None if counted else (clock.advance, 1, False)
 
 

@@ -1,8 +1,9 @@
 """A GURPS combatant in the middle of a request."""
 
 from knockdown.engine.bout import Bout, Source
+from knockdown.engine.errors import unknown
 from knockdown.engine.memory import recall
-from knockdown.rules.gurps.body import read_body
+from knockdown.rules.gurps.body import LOCATIONS, find_place, read_body
 from knockdown.rules.gurps.citations import RULES
 from knockdown.rules.gurps.state import CONDITIONS, PURPOSES, State
 from knockdown.rules.gurps.traits import read_traits
@@ -26,14 +27,21 @@ class Victim(Bout[State]):
             self.traits = self.traits.without(sheet.ignored_traits)
         self.body = read_body(sheet.body)
         self.warnings += self.traits.warnings
+        for alias, target in options.location_aliases.items() if options.location_aliases else ():
+            if not find_place(target):
+                raise unknown(f"options.location_aliases.{alias}", "location", target, LOCATIONS.names)
         self.hp_max = sheet.hp_max
         self.fp_max = sheet.fp_max or sheet.ht
+        self.fatigued = False  # so the result must state FP
         self.shock_unit = max(1, sheet.hp_max // 10)
 
     def outcome(self) -> str:
         if self.has("dead"):
             return "dead"
         return "unconscious" if self.is_out() else "stunned" if self.is_stunned() else "up"
+
+    def looks(self) -> str | None:
+        return "seems dead" if self.has("apparently_dead") else super().looks()
 
     def is_out(self) -> bool:
         """Alive, but past acting."""

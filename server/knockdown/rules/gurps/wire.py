@@ -143,7 +143,10 @@ class Heal(Event, frozen=True, tag="heal"):
 class Treat(Event, frozen=True, tag="treat"):
     """Successful first aid. It stops bleeding."""
 
-    amount: Annotated[Count | Name | None, form("HP restored", "A number or dice, such as 1d-2.", main=True)] = None
+    amount: Annotated[
+        Count | Name | None,
+        form("HP restored", "A number or dice, such as 1d-2. Doubled at HP 20, and so on.", main=True),
+    ] = None
     stabilize: Annotated[bool, form("Surgery succeeded", "Ends a mortal wound or a deadly coma.", main=True)] = False
 
 
