@@ -15,7 +15,7 @@ lint: .venv/dev.stamp node_modules/.package-lock.json
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx biome ci .
+	npx biome ci --error-on-warnings .
 	npx tsc -p .
 
 bench: .venv/dev.stamp

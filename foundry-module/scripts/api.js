@@ -1,0 +1,25 @@
+/** `game.modules.get("knockdown").api`, for macros and other modules. @import { GameEvent } from "./shared/protocol.js" */
+
+import { memoryOf } from "./flags.js";
+import { host } from "./hosts/host.js";
+import { enqueue, order } from "./queue.js";
+import { inspect, isReady } from "./service.js";
+import { openPanel } from "./ui/panel.js";
+
+export const api = Object.freeze({
+  /**
+   * Queues events for an actor that this user owns. Any HP that they cost are taken off.
+   * @param {Actor} actor
+   * @param {...GameEvent} events
+   */
+  async send(actor, ...events) {
+    const reason = host.unsupported(actor);
+    if (reason) throw new Error(reason);
+    await enqueue(actor, { events });
+  },
+  /** @param {Actor} actor */
+  undo: (actor) => order(actor, "undo", memoryOf(actor).latest?.entry.id),
+  inspect,
+  openPanel,
+  isConnected: isReady,
+});

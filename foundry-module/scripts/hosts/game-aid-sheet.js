@@ -1,0 +1,74 @@
+/** Copies what the rules need from a Game Aid actor. The service makes sense of the names. @import { Json } from "../shared/protocol.js" */
+
+import { systemOf, whole } from "./host.js";
+
+export const DAMAGE_TYPES = ["burn", "cor", "cr", "cut", "imp", "pi-", "pi", "pi+", "pi++", "tox"];
+const LONGEST_NAME = 200;
+const LONGEST_NOTES = 2000;
+
+/**
+ * @param {Actor} actor
+ * @returns {Json}
+ */
+export function readSheet(actor) {
+  const system = systemOf(actor);
+  /** @param {string} name */
+  const attribute = (name) => whole(system.attributes?.[name]?.value);
+  const skills = system.allSkillsV2?.map(fromItem) ?? flatten(system.skills);
+  /** @param {string} name */
+  const skill = (name) => whole(skills.find((/** @type {Json} */ each) => each.name === name)?.level);
+  const traits =
+    system.allAdsV2?.filter((/** @type {Json} */ item) => !item.disabled).map(fromItem) ?? flatten(system.ads);
+  return {
+    hp_max: whole(system.HP.max),
+    fp_max: whole(system.FP?.max) || undefined,
+    ht: attribute("HT"),
+    st: attribute("ST"),
+    dx: attribute("DX"),
+    iq: attribute("IQ"),
+    will: attribute("WILL"),
+    acrobatics: skill("Acrobatics"),
+    judo: skill("Judo"),
+    male: /^\s*(m|male|man)\s*$/i.test(system.profile?.gender ?? system.traits?.gender ?? ""),
+    traits: traits.map((/** @type {Json} */ { name, level, notes }) => ({
+      name: String(name ?? "").slice(0, LONGEST_NAME),
+      level: whole(level),
+      notes: String(notes ?? "").slice(0, LONGEST_NOTES) || undefined,
+    })),
+    ...body(/** @type {any} */ (actor).hitLocationsWithDR ?? []),
+  };
+}
+
+/** 1.0 keeps traits and skills as items. @param {Json} item */
+const fromItem = ({ name, system }) => ({ name, level: system.level, notes: system.notes });
+
+/**
+ * 0.18 nests them in `contains`, or in `collapsed` while folded on the sheet.
+ * @param {Json | undefined} list
+ * @returns {Json[]}
+ */
+function flatten(list) {
+  return Object.values(list ?? {}).flatMap((each) =>
+    each ? [each, ...flatten(each.contains), ...flatten(each.collapsed)] : [],
+  );
+}
+
+/** @param {Json[]} all */
+function body(all) {
+  const locations = all.filter(({ where }) => where);
+  if (!locations.length) return {};
+  /** @param {Json} location */
+  const dr = (location) => {
+    const against = (type = "") => Math.max(0, whole(location.getDR(type)) ?? 0);
+    const split = DAMAGE_TYPES.some((type) => against(type) !== against());
+    return split ? Object.fromEntries(DAMAGE_TYPES.map((type) => [type, against(type)])) : against();
+  };
+  return {
+    body: locations.map(({ where, role, rollText }) => ({
+      name: where,
+      role: role || undefined,
+      roll: /^[\d ,&-]+$/.test(rollText) ? String(rollText) : undefined,
+    })),
+    dr: Object.fromEntries(locations.map((location) => [location.where, dr(location)])),
+  };
+}

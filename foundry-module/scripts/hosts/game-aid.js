@@ -1,0 +1,118 @@
+/**
+ * The GURPS Game Aid: 0.18, which stores current HP, and 1.0, which stores the damage taken.
+ * @import { GameEvent, Json } from "../shared/protocol.js"
+ * @import { Happening, Host, Pools } from "./host.js"
+ */
+
+import { combatantsOf, t } from "../foundry.js";
+import { hostSetting } from "../settings.js";
+import { blowsFromDialog, isWrapped, wrapDialog } from "./game-aid-dialog.js";
+import { readSheet } from "./game-aid-sheet.js";
+import { systemOf, whole } from "./host.js";
+
+const POOLS = { hp: "HP", fp: "FP" };
+
+/** @param {Json} pool */
+const storesDamage = (pool) => "damage" in pool;
+
+/** @type {Host} */
+export const gameAid = {
+  ruleset: "gurps",
+  statusIds: { stunned: "stun", mentally_stunned: "mentalstun", bleeding: "bleed", tired: "exhausted" },
+  needs: [
+    "prone",
+    "stun",
+    "mentalstun",
+    "reeling",
+    "exhausted",
+    "bleed",
+    "dead",
+    "shock1",
+    "shock2",
+    "shock3",
+    "shock4",
+  ],
+  postures: ["kneel", "crouch", "sit", "crawl"],
+  amendable: ["location", "injury", "critical", "weakness"],
+  setup: wrapDialog,
+  combatant: (actor, pools) => ({ ...readSheet(actor), ...pools }),
+  poolsOf: (_, { hp, fp }) => ({ hp, fp }),
+  check: () => [{ ok: isWrapped(), text: t(isWrapped() ? "gameAid.captured" : "gameAid.notCaptured") }],
+
+  unsupported: (actor) => ((whole(systemOf(actor).HP?.max) ?? 0) > 0 ? null : t("gameAid.noHp")),
+
+  pools(actor) {
+    const { HP, FP } = systemOf(actor);
+    return { hp: whole(HP.value) ?? 0, ...((whole(FP?.max) ?? 0) > 0 && { fp: whole(FP.value) ?? 0 }) };
+  },
+
+  update(actor, pools) {
+    const entries = Object.entries(pools).map(([name, value]) => {
+      const key = POOLS[/** @type {"hp" | "fp"} */ (name)];
+      const pool = systemOf(actor)[key];
+      return storesDamage(pool) ? [`system.${key}.damage`, pool.max - value] : [`system.${key}.value`, value];
+    });
+    return Object.fromEntries(entries);
+  },
+
+  read(actor, changed) {
+    if (!changed.system?.HP && !changed.system?.FP) return null;
+    const before = this.pools(actor);
+    const after = { ...before };
+    let resync = "lastImport" in changed.system;
+    for (const [name, key] of Object.entries(POOLS)) {
+      const [pool, change] = [systemOf(actor)[key], changed.system[key]];
+      if (!change || !(name in before)) continue;
+      const max = whole(change.max) ?? whole(pool.max) ?? 0;
+      // Only an import writes the whole pool, its minimum included.
+      resync ||= "min" in change || max !== whole(pool.max);
+      after[name] = storesDamage(pool)
+        ? max - (whole(change.damage) ?? pool.damage)
+        : (whole(change.value) ?? before[name]);
+    }
+    if (resync) return { after, happening: { events: [] } };
+    return after.hp === before.hp && after.fp === before.fp
+      ? null
+      : { after, happening: happening(actor, before, after) };
+  },
+
+  automates(condition) {
+    // 1.0 has the setting too, but watches a field that it never writes.
+    const working = hostSetting("gurps", "automatic-onethird") && game.system.version.startsWith("0.");
+    return Boolean(working) && (condition === "reeling" || condition === "tired");
+  },
+
+  amend(event, changes, trusted) {
+    const amended = { ...event, ...changes };
+    const moved = "location" in changes;
+    if (moved) amended.dr = amended.location_hint = undefined;
+    if (moved || "injury" in changes) amended.lost = undefined;
+    const rework = trusted && (moved || "critical" in changes) && !("injury" in changes) && event.type;
+    if (rework && event.damage != null) amended.injury = amended.lost = undefined;
+    return amended;
+  },
+
+  isEcho(actor, status) {
+    // The dialog's shock button files the shock under this round, and switches it on in the next.
+    return combatantsOf(actor).some(({ token, parent }) => {
+      const rounds = /** @type {any} */ (token)?.flags.gurps?.tokenActions?.lastManeuvers;
+      return rounds?.[(parent?.round ?? 0) - 1]?.nextTurnEffects?.includes(status);
+    });
+  },
+};
+
+/**
+ * @param {Actor} actor
+ * @param {Pools} before
+ * @param {Pools} after
+ * @returns {Happening}
+ */
+function happening(actor, before, after) {
+  const [lost, spent] = [before.hp - after.hp, (before.fp ?? 0) - (after.fp ?? 0)];
+  const found = blowsFromDialog(actor, lost);
+  /** @type {GameEvent[]} */
+  const rest = [];
+  if (spent > 0) rest.push({ kind: "fatigue", amount: spent });
+  if (lost < 0 || spent < 0) rest.push({ kind: "heal", amount: Math.max(0, -lost), fp: Math.max(0, -spent) });
+  return { ...found, events: [...found.events, ...rest] };
+}

@@ -1,0 +1,113 @@
+/** Wires the module to Foundry's hooks. */
+
+import { api } from "./api.js";
+import { drain, drainAll } from "./drain.js";
+import { combats, flagsOf, guarded, ID, notify, t } from "./foundry.js";
+import { host, useHost } from "./hosts/host.js";
+import { HOSTS } from "./hosts/index.js";
+import { contendForLead, isLead } from "./lead.js";
+import { captureUpdate } from "./queue.js";
+import { connect } from "./service.js";
+import { define, registerSettings } from "./settings.js";
+import { registerStatuses } from "./statuses.js";
+import { closeEndedCombats, followCombat, passTime } from "./tracker.js";
+import { showBadge } from "./ui/badge.js";
+import { refreshCards, renderCard } from "./ui/card.js";
+import { CheckSetup } from "./ui/check-setup.js";
+import { HouseRules } from "./ui/house-rules.js";
+import { addHudButton, refreshPanel } from "./ui/panel.js";
+
+Hooks.once("init", () => {
+  const adapter = HOSTS[game.system.id];
+  if (!adapter) return stayIdle();
+  useHost(adapter);
+  registerSettings({ reconnect, statusesChanged: guarded(registerStatuses), leadChanged: catchUp });
+  for (const [key, type] of Object.entries({ houseRules: HouseRules, checkSetup: CheckSetup })) {
+    const [name, label, hint] = ["title", "title", "hint"].map((part) => `KNOCKDOWN.${key}.${part}`);
+    game.settings.registerMenu(ID, `${key}Menu`, {
+      name,
+      label,
+      hint,
+      icon: "fa-solid fa-person-falling",
+      type,
+      restricted: true,
+    });
+  }
+  Object.assign(game.modules.get(ID) ?? {}, { api });
+  Hooks.once("setup", guarded(setup));
+  Hooks.once("ready", guarded(ready));
+});
+
+function stayIdle() {
+  define("toldIdle", { config: false, type: Boolean, default: false });
+  Hooks.once("ready", async () => {
+    if (!game.user.isGM || game.settings.get(ID, "toldIdle")) return;
+    notify("warn", t("idle", { system: game.system.title }));
+    await game.settings.set(ID, "toldIdle", true);
+  });
+}
+
+function setup() {
+  Hooks.on("preUpdateActor", guarded(captureUpdate));
+  Hooks.on("renderChatMessageHTML", guarded(renderCard));
+  Hooks.on("renderTokenHUD", guarded(addHudButton));
+  Hooks.on("renderPlayers", guarded(showBadge));
+  registerStatuses();
+  host.setup();
+}
+
+function ready() {
+  Hooks.on("updateActor", guarded(onUpdateActor));
+  Hooks.on(
+    "createActiveEffect",
+    guarded(({ parent }) => parent instanceof Actor && flagsOf(parent) && drain(parent)),
+  );
+  Hooks.on(
+    "updateCombat",
+    guarded(
+      (combat, _changed, _options, userId) => (game.user.isActiveGM || userId === game.user.id) && followCombat(combat),
+    ),
+  );
+  for (const hook of /** @type {const} */ (["createCombatant", "deleteCombatant"])) {
+    // Foundry sorts the turns again only after these hooks.
+    Hooks.on(hook, () => void setTimeout(guarded(followCombats)));
+  }
+  Hooks.on(
+    "deleteCombat",
+    guarded(() => isLead() && closeEndedCombats()),
+  );
+  Hooks.on(
+    "updateWorldTime",
+    guarded((_now, elapsed) => isLead() && passTime(elapsed)),
+  );
+  if (!game.user.isGM) return;
+  reconnect();
+  contendForLead();
+  return followCombats();
+}
+
+/** @type {(actor: Actor, changed: object) => void} */
+function onUpdateActor(actor, changed) {
+  if (!flagsOf(changed)) return;
+  drain(actor);
+  refreshCards(actor);
+  refreshPanel(actor);
+}
+
+function reconnect() {
+  if (!game.user.isGM) return;
+  connect(() => {
+    showBadge();
+    drainAll();
+  });
+}
+
+// Not the lead alone: a turn must not go missing while the lead is changing hands. Doubles are dropped later.
+const followCombats = () => game.user.isActiveGM && Promise.all(combats().map(followCombat));
+
+/** A new lead picks up whatever happened while there was none. */
+const catchUp = guarded(async () => {
+  if (!isLead()) return;
+  drainAll();
+  await Promise.all([followCombats(), closeEndedCombats()]);
+});

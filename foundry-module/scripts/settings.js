@@ -1,0 +1,58 @@
+/** @import { Json } from "./shared/protocol.js" */
+
+import { ID } from "./foundry.js";
+
+export const ROLLERS = ["owner", "gm", "automatic"];
+
+/**
+ * @param {{reconnect: () => void, statusesChanged: () => void, leadChanged: () => void}} on
+ */
+export function registerSettings(on) {
+  // The address is where this GM's browser finds the service. World settings can be read by players: not the token.
+  define("address", { scope: "client", type: String, default: "ws://127.0.0.1:3420/ws", onChange: on.reconnect });
+  define("token", { scope: "client", type: String, default: "", onChange: on.reconnect });
+  define("roller", { type: String, default: "owner", choices: choices("roller", ROLLERS) });
+  define("confirm", { type: Boolean, default: false });
+  define("cards", { type: String, default: "all", choices: choices("cards", ["all", "changes"]) });
+  define("staleMinutes", { type: Number, default: 30 });
+  define("houseRules", { config: false, type: String, default: "{}" });
+  define("conditions", { config: false, type: String, default: "[]", onChange: on.statusesChanged });
+  define("lead", { config: false, type: String, default: "", onChange: on.leadChanged });
+}
+
+/**
+ * @param {string} key
+ * @param {Json} data
+ */
+export function define(key, data) {
+  const text = { name: `KNOCKDOWN.settings.${key}.name`, hint: `KNOCKDOWN.settings.${key}.hint` };
+  const visible = data.config !== false;
+  game.settings.register(ID, /** @type {any} */ (key), {
+    scope: "world",
+    config: visible,
+    ...(visible && text),
+    ...data,
+  });
+}
+
+/**
+ * @param {string} key
+ * @param {string[]} values
+ */
+function choices(key, values) {
+  return Object.fromEntries(values.map((value) => [value, `KNOCKDOWN.settings.${key}.${value}`]));
+}
+
+/**
+ * Another package's setting, which this version of it may not have.
+ * @param {string} namespace
+ * @param {string} key
+ * @returns {any}
+ */
+export function hostSetting(namespace, key) {
+  const settings = /** @type {any} */ (game.settings);
+  return settings.settings.has(`${namespace}.${key}`) ? settings.get(namespace, key) : undefined;
+}
+
+/** @returns {Json} */
+export const houseRules = () => JSON.parse(game.settings.get(ID, "houseRules"));

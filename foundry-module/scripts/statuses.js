@@ -1,0 +1,133 @@
+/** Conditions as Foundry's status effects. @import { Chores } from "./flags.js" */
+
+import { memoryOf } from "./flags.js";
+import { combatantsOf, ID, t } from "./foundry.js";
+import { host } from "./hosts/host.js";
+
+const SHOCK = /^shock(\d)$/;
+const SHOCK_LEVELS = [1, 2, 3, 4, 5, 6, 7, 8];
+/** Foundry's own icons. @type {Record<string, string>} */
+const ICONS = {
+  unconscious: "unconscious",
+  mortally_wounded: "degen",
+  apparently_dead: "bones",
+  regrowing: "regen",
+  berserk: "fire",
+  collapsed: "sleep",
+  heart_attack: "hazard",
+  bleeding: "blood",
+  dying: "degen",
+  one_eye_blind: "eye",
+  unaware: "daze",
+};
+
+/** @returns {{id: string, label: string}[]} */
+export const knownConditions = () => JSON.parse(game.settings.get(ID, "conditions"));
+
+/** @param {string} condition */
+export const statusOf = (condition) => host.statusIds[condition] ?? condition;
+
+/** @param {string} id */
+export const isRegistered = (id) => CONFIG.statusEffects.some((status) => status.id === id);
+
+/** A status for each condition and shock level that the host lacks. */
+export function registerStatuses() {
+  const wanted = knownConditions().map(({ id, label }) => ({
+    id: statusOf(id),
+    name: label,
+    icon: ICONS[id] ?? "downgrade",
+  }));
+  const shocks = SHOCK_LEVELS.map((level) => ({ id: `shock${level}`, name: t("shock", { level }), icon: "lightning" }));
+  for (const { id, name, icon } of [...wanted, ...(isRegistered("shock1") ? shocks : [])]) {
+    if (isRegistered(id)) continue;
+    const status = { id, name, img: `icons/svg/${icon}.svg` };
+    if (game.release.generation >= 14) /** @type {any} */ (CONFIG.statusEffects)[id] = status;
+    else CONFIG.statusEffects.push(status);
+  }
+}
+
+/**
+ * What the token shows. A status that the host automates may already reflect a blow still in the queue, so for those
+ * the last result speaks.
+ * @param {Actor} actor
+ */
+export function conditionsOf(actor) {
+  const remembered = memoryOf(actor).conditions;
+  const ids = knownConditions().map(({ id }) => id);
+  return ids.filter((id) => (host.automates(id) ? remembered.includes(id) : actor.statuses.has(statusOf(id))));
+}
+
+/** @param {string[]} conditions */
+export const oursToSet = (conditions) => conditions.filter((id) => !host.automates(id)).map(statusOf);
+
+/**
+ * @param {Actor} actor
+ * @param {(status: string) => boolean} wanted
+ */
+const effectsWith = (actor, wanted) =>
+  actor.effects.filter((effect) => effect.statuses.size === 1 && [...effect.statuses].some(wanted));
+
+/** @param {Actor} actor */
+const shockEffects = (actor) => effectsWith(actor, (id) => SHOCK.test(id));
+
+/** @param {Actor} actor */
+export const showsShock = (actor) => shockEffects(actor).length > 0;
+
+/**
+ * @param {Actor} actor
+ * @param {{id: string | null}[]} effects
+ */
+async function remove(actor, effects) {
+  if (effects.length)
+    await actor.deleteEmbeddedDocuments(
+      "ActiveEffect",
+      effects.map(({ id }) => String(id)),
+    );
+}
+
+/**
+ * Touches only what differs, so doing it twice is harmless.
+ * @param {Actor} actor
+ * @param {Chores} chores
+ */
+export async function applyStatuses(actor, { on, off, shock, defeated }) {
+  // In the Game Aid, switching off a `prone` that is not on would also end kneeling.
+  for (const id of off) if (actor.statuses.has(id)) await actor.toggleStatusEffect(id, { active: false });
+  for (const id of on)
+    if (!actor.statuses.has(id)) await actor.toggleStatusEffect(id, { active: true, overlay: id === "dead" });
+  if (shock !== undefined) await showShock(actor, shock);
+  for (const combatant of defeated === undefined ? [] : combatantsOf(actor)) {
+    if (combatant.defeated !== defeated) await combatant.update({ defeated });
+  }
+}
+
+/**
+ * @param {Actor} actor
+ * @param {number} level
+ */
+async function showShock(actor, level) {
+  const id = `shock${level}`;
+  const kept = shockEffects(actor).find((effect) => effect.statuses.has(id) && effect.active);
+  await remove(
+    actor,
+    shockEffects(actor).filter((effect) => effect !== kept),
+  );
+  if (!level || kept) return;
+  // Without the host's one-round duration, which Foundry 14 would end at the wrong turn.
+  const { duration: _, ...effect } = (await CONFIG.ActiveEffect.documentClass.fromStatusEffect(id)).toObject();
+  await actor.createEmbeddedDocuments("ActiveEffect", [effect]);
+}
+
+/**
+ * The host's own switches and buttons can set a status beside ours. Leaves one of each, and one level of shock.
+ * @param {Actor} actor
+ */
+export async function removeDuplicates(actor) {
+  const { shock, memory } = memoryOf(actor);
+  const isOurs = (/** @type {ActiveEffect} */ effect) => effect.statuses.has(`shock${shock}`);
+  const isEcho = (/** @type {ActiveEffect} */ effect) => memory && host.isEcho?.(actor, [...effect.statuses][0]);
+  const shocks = shockEffects(actor);
+  const kept = shocks.find(isOurs) ?? shocks.filter((effect) => !isEcho(effect)).at(-1);
+  const twins = knownConditions().flatMap(({ id }) => effectsWith(actor, (status) => status === statusOf(id)).slice(1));
+  await remove(actor, [...shocks.filter((effect) => effect !== kept), ...twins]);
+}

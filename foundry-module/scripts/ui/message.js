@@ -1,0 +1,58 @@
+/**
+ * The chat message behind a card. Its content is only what anyone it reaches may read; each client draws the rest.
+ * @import { Entry } from "../flags.js"
+ * @typedef {Pick<Entry, "id" | "state" | "result" | "error" | "doubt" | "quiet"> & {actor: string, name: string,
+ *   secret: boolean, seconds: number, waited: number, count: number}} Card
+ */
+
+import { entriesOf, pack } from "../flags.js";
+import { ID, insiders, isHidden, messageAt, nameOf, t } from "../foundry.js";
+import { h } from "../shared/dom.js";
+
+/**
+ * Made once, under the entry's id, and rewritten as the entry moves on.
+ * @param {Actor} actor
+ * @param {Entry} entry
+ */
+export async function postCard(actor, entry) {
+  const { id, state, error, doubt, quiet, events, at } = entry;
+  const name = nameOf(actor);
+  const card = {
+    ...{ id, state, error, doubt, quiet, name },
+    result: entry.result && { ...entry.result, combatant: undefined, traits: undefined },
+    secret: !actor.hasPlayerOwner,
+    seconds: events.reduce((sum, event) => sum + (event.seconds ?? 0), 0),
+    waited: Math.round((Date.now() - at) / 60_000) * 60,
+    count: entriesOf(actor).length,
+  };
+  const message = messageAt(id);
+  const data = {
+    content: h("p", {}, inert(headline(/** @type {Card} */ (card)))).outerHTML,
+    // An undone result stays as public or private as it was.
+    whisper: state === "undone" && message ? message.whisper : audience(actor, entry),
+    flags: { [ID]: { card: pack(actor, card) } },
+  };
+  if (message) await message.update(data);
+  else await ChatMessage.create({ ...data, _id: id, speaker: { alias: t("name") } }, { keepId: true });
+}
+
+/** @param {Card} card */
+export function headline({ state, result, name }) {
+  return result?.status === "done" ? result.summary : t(`card.${state}`, { name });
+}
+
+/** Foundry and the Game Aid make rolls and links of `[[1d6]]` and `@UUID[…]`. Look-alike brackets are left alone. @param {string} text */
+const inert = (text) => text.replace(/\[/g, "⟦").replace(/\]/g, "⟧");
+
+/**
+ * @param {Actor} actor
+ * @param {Entry} entry
+ * @returns {string[]} empty for everyone
+ */
+function audience(actor, { state, quiet, result }) {
+  const theirs = state === "resolved" || (result?.status === "waiting" && Boolean(result.ask.dice));
+  if (!theirs) return insiders(null);
+  // That an NPC had to roll at all would give its HP away.
+  const visible = result?.status === "done" && result.wounds.length + result.added.length + result.removed.length > 0;
+  return quiet || isHidden(actor) || !(actor.hasPlayerOwner || visible) ? insiders(actor) : [];
+}

@@ -1,0 +1,186 @@
+/** One actor's injuries and traits, for the GM. @import { Description, Done, GameEvent } from "../shared/protocol.js" */
+
+import { entriesOf, keep, memoryOf, overridesOf, write } from "../flags.js";
+import { nameOf, t } from "../foundry.js";
+import { enqueue, order } from "../queue.js";
+import { inspect } from "../service.js";
+import { ROLLERS } from "../settings.js";
+import { button, form, h, row, submit } from "../shared/dom.js";
+import { fieldSet } from "../shared/fields.js";
+import { fieldsOf } from "../shared/protocol.js";
+import { lines } from "../shared/working.js";
+import { openAmend } from "./amend.js";
+import { dueButtons } from "./card.js";
+import { KnockdownWindow, needDescription } from "./window.js";
+
+/** @type {Map<string, Panel>} */
+const panels = new Map();
+
+/** @param {Actor} actor */
+export async function openPanel(actor) {
+  if (!game.user.isGM) return;
+  const panel = panels.get(actor.uuid) ?? new Panel(actor);
+  panels.set(actor.uuid, panel);
+  await panel.render({ force: true });
+}
+
+/** @param {Actor} actor */
+export function refreshPanel(actor) {
+  const panel = panels.get(actor.uuid);
+  // Not while the GM is typing in it.
+  if (panel?.rendered && !panel.element.querySelector("input:focus")) panel.render();
+}
+
+/**
+ * `renderTokenHUD`
+ * @param {any} hud
+ * @param {HTMLElement} html
+ */
+export function addHudButton(hud, html) {
+  const actor = hud.document?.actor;
+  if (!game.user.isGM || !actor) return;
+  const label = t("panel.title", { name: nameOf(actor) });
+  const open = button("", () => openPanel(actor), { class: "control-icon", "aria-label": label, title: label });
+  open.append(h("i", { class: "fa-solid fa-person-falling" }));
+  html.querySelector(".col.right")?.append(open);
+}
+
+/** @type {(title: string, ...children: Parameters<typeof row>) => HTMLElement} */
+const section = (title, ...children) => h("fieldset", {}, h("legend", {}, t(`panel.${title}`)), ...children);
+
+class Panel extends KnockdownWindow {
+  /** @param {Actor} actor */
+  constructor(actor) {
+    super();
+    this.actor = actor;
+  }
+
+  /** @override */
+  get title() {
+    return t("panel.title", { name: nameOf(this.actor) });
+  }
+
+  /** @override */
+  async content() {
+    // Clearing must stay within reach when the service is down, or refuses this actor's memory.
+    const clear = row(button(t("panel.clear"), () => order(this.actor, "clear")));
+    try {
+      const description = needDescription();
+      const now = await inspect(this.actor);
+      const traits = description.traits.length > 0 && this.#traits(description, now);
+      return [this.#injuries(description, now), this.#care(description, now), traits, this.#roller(), clear];
+    } catch (error) {
+      return [
+        h("p", { class: "kd-problem" }, error instanceof Error ? error.message : String(error)),
+        this.#roller(),
+        clear,
+      ];
+    }
+  }
+
+  /** @param {GameEvent} event */
+  #send(event) {
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    return enqueue(this.actor, { events: [event] });
+  }
+
+  /** @param {object} changes */
+  #override(changes) {
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    return write(this.actor, keep(this.actor, "overrides", { ...overridesOf(this.actor), ...changes }));
+  }
+
+  /** @type {(description: Description, now: Done) => HTMLElement} */
+  #injuries = (description, now) => {
+    const conditions = description.conditions.filter(({ id }) => now.combatant.conditions.includes(id));
+    const latest = memoryOf(this.actor).latest?.entry.id;
+    const waiting = entriesOf(this.actor).length;
+    return section(
+      "injuries",
+      row(conditions.map(({ label, help }) => h("span", { class: "kd-chip", title: help }, label))),
+      !conditions.length && !now.notes.length && h("p", {}, t("panel.none")),
+      lines(now.notes, "notes"),
+      lines([...now.warnings, ...(waiting ? [t("panel.waiting", { n: waiting })] : [])], "warnings"),
+      dueButtons(this.actor, now.due),
+      latest &&
+        row(
+          button(t("panel.undo"), () => order(this.actor, "undo", latest)),
+          button(t("panel.amend"), () => openAmend(this.actor, latest)),
+        ),
+    );
+  };
+
+  /** @type {(description: Description, now: Done) => HTMLElement} */
+  #care = (description, now) => {
+    const aid = fieldSet(fieldsOf(description, "treat"), {}, t);
+    const rest = fieldSet(
+      [{ id: "minutes", label: t("panel.minutes"), help: "", type: "integer", required: true }],
+      { minutes: 60 },
+      t,
+    );
+    const rage = now.combatant.conditions.includes("berserk") ? "berserk_end" : "berserk_start";
+    return section(
+      "care",
+      form(() => this.#send({ kind: "treat", ...aid.read() }), aid.element, row(submit(t("panel.firstAid")))),
+      form(
+        () => this.#send({ kind: "time", seconds: 60 * Math.max(0, rest.read().minutes), rest: true }),
+        row(rest.element, submit(t("panel.rest"))),
+      ),
+      description.events.some(({ id }) => id === rage) &&
+        row(button(t(`panel.${rage}`), () => this.#send({ kind: rage }))),
+    );
+  };
+
+  /** @type {(description: Description, now: Done) => HTMLElement} */
+  #traits = (description, now) => {
+    const { ignored, added } = overridesOf(this.actor);
+    /** @type {(text: string, action: string, changes: object) => HTMLElement} */
+    const line = (text, action, changes) =>
+      h(
+        "li",
+        {},
+        h(action === "restore" ? "s" : "span", {}, text),
+        button(t(`panel.${action}`), () => this.#override(changes)),
+      );
+    const read = now.traits.map(({ name, level }) => {
+      const text = level ? `${name} ${level}` : name;
+      const others = added.filter((trait) => trait.name !== name);
+      return others.length < added.length
+        ? line(text, "remove", { added: others })
+        : line(text, "ignore", { ignored: [...ignored, name] });
+    });
+    const off = ignored.map((name) => line(name, "restore", { ignored: ignored.filter((other) => other !== name) }));
+    const picker = fieldSet(
+      [
+        { id: "name", label: t("panel.trait"), help: "", type: "choice", required: true, choices: description.traits },
+        { id: "level", label: t("panel.level"), help: "", type: "integer" },
+      ],
+      {},
+      t,
+    );
+    const add = () =>
+      this.#override({
+        added: [...added, picker.read()],
+        ignored: ignored.filter((name) => name !== picker.read().name),
+      });
+    return section(
+      "traits",
+      h("ul", { class: "kd-traits" }, read, off),
+      form(add, row(picker.element, submit(t("panel.add")))),
+    );
+  };
+
+  #roller() {
+    const choices = ROLLERS.map((id) => ({ id, label: t(`settings.roller.${id}`) }));
+    const field = {
+      id: "roller",
+      label: t("settings.roller.name"),
+      help: t("panel.rollerHint"),
+      type: "choice",
+      choices,
+    };
+    const { element, read } = fieldSet([field], overridesOf(this.actor), t);
+    element.addEventListener("change", () => this.#override({ roller: read().roller }));
+    return element;
+  }
+}

@@ -1,0 +1,35 @@
+// Tells foundry-vtt-types about the module's settings, flags and hooks.
+
+import "@league-of-foundry-developers/foundry-vtt-types";
+
+declare global {
+  interface AssumeHookRan {
+    ready: true;
+  }
+
+  interface SettingConfig {
+    "knockdown.address": string;
+    "knockdown.token": string;
+    "knockdown.roller": string;
+    "knockdown.confirm": boolean;
+    "knockdown.cards": string;
+    "knockdown.staleMinutes": number;
+    "knockdown.houseRules": string;
+    "knockdown.conditions": string;
+    "knockdown.lead": string;
+    "knockdown.toldIdle": boolean;
+  }
+
+  interface FlagConfig {
+    ChatMessage: { knockdown: { card: string } };
+  }
+}
+
+declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
+  namespace Hooks {
+    interface HookConfig {
+      "knockdown.preApply": (actor: Actor, result: unknown, events: unknown[]) => boolean | undefined;
+      "knockdown.applied": (actor: Actor, result: unknown, events: unknown[]) => void;
+    }
+  }
+}
