@@ -5,12 +5,14 @@ import sys
 
 import click
 
+from knockdown.cli.install import install_module
 from knockdown.cli.serve import serve
+from knockdown.cli.shortcut import shortcut
 from knockdown.engine.errors import KnockdownError
 from knockdown.service.methods import VERSION
 
 
-@click.group(commands=[serve], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[serve, install_module, shortcut], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, prog_name="knockdown")
 def knockdown() -> None:
     """Tells a table what a wound does."""

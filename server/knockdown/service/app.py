@@ -8,7 +8,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from knockdown.engine.errors import KnockdownError
-from knockdown.service import limits
+from knockdown.service import limits, pages
 from knockdown.service.access import Access
 from knockdown.service.dispatch import OneAtATime, Session, too_large
 from knockdown.service.methods import VERSION
@@ -30,6 +30,7 @@ def make_app(access: Access | None = None) -> web.Application:
     app.router.add_get("/ws", service.websocket)
     app.router.add_post("/rpc", service.rpc)
     app.router.add_get("/health", service.health)
+    pages.add_routes(app)
     return app
 
 

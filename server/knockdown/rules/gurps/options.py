@@ -24,7 +24,7 @@ class Options(Input, frozen=True):
     ] = False
     strapped_shield: Annotated[
         Literal["keep", "unready"],
-        form("A strapped shield after knockdown", "It stays on. `unready`: it cannot block until readied again."),
+        form("A strapped shield after knockdown", "It stays on, and can block at once or must be readied first."),
     ] = "keep"
     stun_recovery_timing: Annotated[
         Literal["turn_end", "turn_start"],
