@@ -1,8 +1,10 @@
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.async_api import async_playwright
 
 from knockdown.service.app import make_app
 from tests.support import Service, rpc
+from tools.install_test_programs import system_browser
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150, suppress_health_check=list(HealthCheck)
@@ -15,6 +17,17 @@ settings.load_profile("seeded")
 def service():
     with Service() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+async def browser():
+    """Never skipped: without a browser, every test that needs one fails."""
+    async with async_playwright() as playwright:
+        launched = await playwright.chromium.launch(
+            executable_path=system_browser(), args=["--disable-gpu", "--disable-quic"]
+        )
+        yield launched
+        await launched.close()
 
 
 @pytest.fixture

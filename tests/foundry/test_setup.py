@@ -1,0 +1,96 @@
+"""The badge, and Check set-up."""
+
+import json
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from knockdown.service.methods import VERSION
+from tests.support import ROOT, Service
+
+MODULE = ROOT / "foundry-module"
+OLD_AID = ("gurps", "0.18.22", 13)
+
+
+async def failures(gm):
+    await gm.open_menu("checkSetup")
+    return " ".join(await gm.window.locator(".kd-failed span").all_text_contents())
+
+
+async def test_all_is_well(table):
+    orc = table.actor("Orc", traits=["Hard to Kill 2"])
+    gm = await table.join("gm", address=f" localhost:{table.service.port}/ ")
+    await gm.run("(actor) => canvas.tokens.controlled.push({ actor })", orc)
+    assert await failures(gm) == ""
+    await expect(gm.window).to_contain_text("Orc's sheet was read: Hard to Kill 2.")
+    texts = "() => [...game.settings.settings.values(), ...game.settings.menus.values()].flatMap((each) => [each.name, each.hint, ...Object.values(each.choices ?? {})]).filter(Boolean).map(game.i18n.localize)"  # noqa: E501
+    assert "Service address" in await gm.read(texts)
+
+
+async def test_a_blank_sheet_and_a_lost_status_are_named(table):
+    blank = table.actor("Blank", hp=0)
+    gm = await table.join("gm")
+    await gm.run("(actor) => canvas.tokens.controlled.push({ actor })", blank)
+    await gm.run("() => { CONFIG.statusEffects.find(({ id }) => id === 'stun').id = 'x'; }")
+    found = await failures(gm)
+    assert "statuses are missing: stun" in found
+    assert "maximum HP is 0" in found
+
+
+async def test_a_missing_token_is_named_and_stays_out_of_the_world(open_table):
+    with Service("--token", "sesame") as service:
+        async with open_table(*OLD_AID, service=service) as table:
+            gm = await table.join("gm", connect=False)
+            await expect(gm.page.locator(".kd-badge")).to_have_text("Knockdown: needs its token")
+            assert "Service token" in await failures(gm)
+            await gm.setting("token", "sesame")
+            await gm.connected()
+            assert "sesame" not in json.dumps([table.world.settings, table.world.documents])
+
+
+async def test_a_refused_origin_is_named(open_table):
+    with Service("--allow-origin", "https://example.com") as service:
+        async with open_table(*OLD_AID, service=service) as table:
+            assert f"--allow-origin {table.url}" in await failures(await table.join("gm", connect=False))
+
+
+@pytest.mark.parametrize(
+    ("page", "address", "advice"),
+    [
+        ("http://localhost:30000", "ws://127.0.0.1:3420/ws", []),
+        ("http://192.168.1.5:30000", "ws://127.0.0.1:3420/ws", ["insecurePage"]),
+        ("https://game.example.com", "ws://localhost:3420/ws", ["localPermission", "safari"]),
+        ("https://game.example.com", "ws://192.168.1.5:3420/ws", ["mixedContent"]),
+        ("https://game.example.com", "wss://dice.example.com/ws", ["certificate"]),
+    ],
+)
+async def test_the_browsers_blocks_are_explained(open_table, page, address, advice):
+    """The addresses are only compared, never contacted."""
+    async with open_table(*OLD_AID) as table:
+        ann = await table.join("ann")
+        script = "async (page, address) => (await import('/modules/knockdown/scripts/ui/check-setup.js')).browserBlocks(new URL(page), new URL(address))"  # noqa: E501
+        assert await ann.read(script, page, address) == advice
+
+
+async def test_a_stopped_service_shows_on_the_badge(shaky_table):
+    gm = await shaky_table.join("gm")
+    shaky_table.service.kill()
+    await gm.click("Knockdown: not connected")
+    await expect(gm.window).to_contain_text("Start Knockdown")
+
+
+def test_the_module_carries_the_services_version():
+    assert json.loads((MODULE / "module.json").read_text())["version"] == VERSION
+    assert f'version = "{VERSION}"' in (ROOT / "pyproject.toml").read_text()
+
+
+def test_every_text_that_the_scripts_name_is_in_the_language_file():
+    words = json.loads((MODULE / "lang/en.json").read_text("utf-8"))["KNOCKDOWN"]
+    keys = {key for path in MODULE.rglob("*.js") for key in re.findall(r'\bt\("([\w.]+)"', path.read_text("utf-8"))}
+    assert len(keys) > 40
+    for key in keys:
+        found = words
+        for part in key.split("."):
+            found = found[part]
+        assert isinstance(found, str)

@@ -1,0 +1,188 @@
+"""The combat tracker and the world's clock. At HT 2 every roll fails."""
+
+import json
+
+from playwright.async_api import expect
+
+
+async def stunned_orc(table):
+    hero, orc, troll = table.actor("Hero", "ann"), table.actor("Orc", ht=2), table.actor("Troll")
+    gm = await table.join("gm")
+    await gm.toggle(orc, "stun", True)
+    await table.fight(gm, hero, orc, troll)
+    return gm, orc
+
+
+async def test_a_player_ending_their_turn_is_resolved_once(table):
+    orc, hero = table.actor("Orc"), table.actor("Hero", "ann")
+    gm, ann, _ = await table.join("gm"), await table.join("ann"), await table.join("bob")
+    await gm.toggle(hero, "stun", True)
+    await table.fight(gm, hero, orc)
+    await gm.hit(orc, 5, 5)
+    await ann.next_turn()
+    await ann.type_dice(9)
+    assert sorted(await gm.rolls()) == ["consciousness", "stun_recovery"]
+
+
+async def test_rewinding_or_editing_the_tracker_repeats_no_roll(table):
+    gm, _ = await stunned_orc(table)
+    await gm.next_turn(2)
+    assert await gm.rolls() == ["stun_recovery"]
+    for _ in range(2):
+        await gm.do("() => game.combats.contents[0].previousTurn()")
+    await gm.next_turn(2)
+    await gm.do("() => game.combats.contents[0].setInitiative(game.combats.contents[0].turns[1], 1)")
+    await gm.next_turn()  # the orc again, now last in the same round
+    await gm.do("() => game.combats.contents[0].turns[0].delete()")
+    await gm.next_turn()
+    assert await gm.rolls() == ["stun_recovery"]
+    await gm.next_turn(2)
+    assert await gm.rolls() == ["stun_recovery"] * 2
+
+
+async def test_quick_clicks_through_the_tracker_lose_no_turn(table):
+    gm, _ = await stunned_orc(table)
+    ann = await table.join("ann")
+    table.world.lag = 0.02
+    await ann.next_turn(9, settle=False)
+    await table.settle()
+    assert await gm.rolls() == ["stun_recovery"] * 3
+
+
+async def test_a_stun_that_the_gm_removes_stays_removed(table):
+    gm, orc = await stunned_orc(table)
+    await gm.next_turn(3)
+    await gm.toggle(orc, "stun", False)
+    await gm.next_turn(3)
+    await gm.hit(orc, 1)
+    assert (await gm.statuses(orc), await gm.rolls()) == ("shock1", ["stun_recovery"])
+
+
+async def test_a_prone_victim_stays_prone_and_a_kneeling_one_stays_kneeling(table):
+    lying, kneeling = table.actor("Lying", ht=2), table.actor("Kneeling")
+    gm = await table.join("gm")
+    await gm.toggle(lying, "prone", True)
+    await gm.toggle(kneeling, "kneel", True)
+    await gm.hit(lying, 6)
+    await gm.hit(kneeling, 1)
+    assert (await gm.statuses(lying)).split().count("prone") == 1
+    assert await gm.statuses(kneeling) == "kneel shock1"
+
+
+async def test_shock_lasts_until_the_victims_turn_ends(table):
+    gm, orc = await stunned_orc(table)
+    await gm.hit(orc, 1)
+    await gm.hit(orc, 2)
+    await gm.next_turn()
+    assert await gm.read("(orc) => [...orc.statuses].sort()", orc) == ["shock3", "stun"]
+    await gm.next_turn()
+    assert await gm.statuses(orc) == "stun"
+
+
+async def test_the_game_aids_own_reeling_switch_causes_no_duplicate(table):
+    orc = table.actor("Orc")
+    gm = await table.join("gm")
+    await gm.setting("automatic-onethird", True, "gurps")
+    table.world.lag = 0.02
+    await gm.hit(orc, 4, 4)
+    assert await gm.statuses(orc) == "reeling shock4"
+    await gm.set_hp(orc, 10)
+    assert await gm.statuses(orc) == "shock4"
+
+
+async def test_the_game_aids_shock_button_causes_no_duplicate(table):
+    gm, orc = await stunned_orc(table)
+    await gm.toggle(orc, "stun", False)
+    await gm.hit(orc, 1)
+    await gm.hit(orc, 2)
+    await gm.toggle(orc, "shock2", True)  # the button, set to act at once
+    assert await gm.statuses(orc) == "shock3"
+    # Set to act next round, it files the shock on the token and switches it on after ours has ended.
+    filed = {"flags.gurps.tokenActions.lastManeuvers.1.nextTurnEffects": ["shock2"]}
+    await gm.run("(token, filed) => token.update(filed)", table.tokens_of(orc)[0], filed)
+    await gm.next_turn(4)
+    await gm.toggle(orc, "shock2", True)
+    assert await gm.statuses(orc) == ""
+
+
+async def test_the_fights_end_leaks_nothing_into_the_next(table):
+    gm, orc = await stunned_orc(table)
+    await gm.setting("roller", "gm")
+    await gm.hit(orc, 6, location="Right Arm")
+    await gm.type_dice(3)
+    await gm.end_combat()
+    await gm.type_dice(9, 2)
+    assert await gm.statuses(orc) == "crippled prone"
+    await expect(gm.cards.last).to_contain_text("Crippled right arm: for 60 days more.")
+    await table.fight(gm, orc)
+    await gm.next_turn(2)
+    assert await gm.rolls() == ["knockdown", "crippling", "months"]
+
+
+async def test_the_dead_and_unconscious_npcs_are_marked_defeated(table):
+    orc, troll = table.actor("Orc", ht=2), table.actor("Troll")
+    gm = await table.join("gm")
+    await table.fight(gm, orc, troll)
+    await gm.hit(orc, 5, location="Skull")
+    await gm.hit(troll, 60)
+    assert await gm.read("() => game.combats.contents[0].turns.map((each) => each.defeated)") == [True, True]
+    assert await gm.statuses(troll) == "dead"
+    await gm.click("Undo")
+    assert await gm.read("() => game.combats.contents[0].turns.map((each) => each.defeated)") == [True, False]
+
+
+async def test_defending_at_0_hp_is_a_button_once_the_player_did_nothing(table):
+    orc, hero = table.actor("Orc"), table.actor("Hero", "ann")
+    gm, ann = await table.join("gm"), await table.join("ann")
+    await table.fight(gm, orc, hero)
+    await gm.hit(hero, 5, 5)
+    await gm.next_turn()
+    await ann.click("Do Nothing")
+    await ann.next_turn()
+    await ann.click("Stay conscious to defend (10)")
+    await ann.type_dice(11)
+    assert await gm.statuses(hero) == "prone reeling unconscious"
+
+
+async def test_outside_combat_owed_rolls_are_buttons_and_world_time_wakes(table):
+    hero = table.actor("Hero", "ann")
+    gm, ann = await table.join("gm"), await table.join("ann")
+    await gm.hit(hero, 6)
+    await ann.type_dice(11)
+    await ann.click("Recover from stun (10)")
+    await ann.type_dice(10)
+    assert await gm.statuses(hero) == "prone"
+    await gm.hit(hero, 1, location="Face")
+    await ann.type_dice(18)
+    await gm.do("() => game.time.advance(899)")
+    assert "unconscious" in await gm.statuses(hero)
+    await gm.do("() => game.time.advance(1)")
+    assert await gm.statuses(hero) == "prone reeling"
+
+
+async def test_bleeding_is_written_as_a_difference_and_a_deadly_wait_needs_the_gm(table):
+    hero = table.actor("Hero", "ann")
+    gm, ann = await table.join("gm"), await table.join("ann")
+    await gm.setting("houseRules", json.dumps({"bleeding": True}))
+    await gm.hit(hero, 2, type="cut")
+    await gm.do("() => game.time.advance(60)")
+    await gm.hit(hero, 1)  # lands while the roll is still owed
+    await ann.type_dice(11)
+    assert await gm.hp(hero) == 5
+    assert "HP 6 to 5" in json.dumps((await gm.results())[-1])
+    await gm.do("() => game.time.advance(3600)")
+    await expect(gm.cards.last).to_contain_text("Hero could die as time passes")
+    await expect(ann.cards.last).not_to_contain_text("could die")
+    await gm.click("Let it pass")
+    await ann.type_dice(3)
+    assert await gm.statuses(hero) == ""
+
+
+async def test_a_fighter_is_not_sent_the_time_that_rounds_take(table):
+    orc = table.actor("Orc")
+    gm = await table.join("gm")
+    await table.fight(gm, orc)
+    await gm.toggle(orc, "unconscious", True)
+    await gm.next_turn(5)
+    memory = json.loads(table.world.documents[orc]["flags"]["knockdown"]["memory"])["memory"]
+    assert memory["wake_clock"] == 5
