@@ -39,6 +39,14 @@ COMBATANTS = {
             "dr": st.integers(0, 4), "body": ids("gurps", "bodies"), "held": st.lists(_held, max_size=2),
         },
     ),
+    "traveller": st.fixed_dictionaries(
+        {"full": st.fixed_dictionaries(dict.fromkeys(("str", "dex", "end"), st.integers(2, 14)))},
+        optional={"armor": st.fixed_dictionaries({"rigid": st.integers(0, 1), "flexible": st.integers(0, 2)})},
+    ),
+    "d6": st.fixed_dictionaries(
+        {"con": one_of(["1D+2", "2D", "3D", "4D+1"])},
+        optional={"armor": one_of(["+1", "1D"]), "hearts": st.integers(1, 2), "skull": st.booleans()},
+    ),
 }  # fmt: skip
 
 _where = {"location": ids("gurps", "locations"), "critical": st.booleans(), "weakness": st.booleans()}
@@ -56,6 +64,29 @@ EVENTS = {
         event("stun", type=one_of(["physical", "mental", "partial_surprise", "total_surprise"])),
         event("fatigue", {"amount": st.integers(0, 14)}),
         event("heal", amount=st.integers(0, 12), fp=st.integers(0, 12)),
+    ),
+    "traveller": st.one_of(
+        event(
+            "blow",
+            {"damage": one_of(["1D", "2D", "2D-1", "4D+1", 2])},
+            location=ids("traveller", "locations"),
+            energy=st.booleans(),
+        ),
+        CLOCK,
+        event("round_end"),
+        event("heal", amount=st.integers(0, 6))
+        | event("treat", care=one_of(["medic", "hospital"]), effect=st.integers(0, 3)),
+    ),
+    "d6": st.one_of(
+        event(
+            "blow",
+            {"damage": one_of(["2D", "3D+1", "5D", 11])},
+            location=ids("d6", "locations"),
+            type=ids("d6", "damage_types"),
+            form=one_of(["bullet", "other"]),
+        ),
+        CLOCK,
+        event("heal", levels=st.integers(0, 2)) | event("treat", medicine=st.booleans(), total=st.integers(5, 30)),
     ),
 }
 

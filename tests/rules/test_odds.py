@@ -8,6 +8,7 @@ import pytest
 import knockdown
 from knockdown.engine import odds as engine
 from knockdown.engine.errors import OVER_LIMIT
+from knockdown.rules.d6.codes import WILD_DEPTH, pool, read_code
 from tests.rules.icepool_model import cutting_to_the_torso
 from tests.support import AVERAGE, HJALMARR, TURN, blow, refusal
 
@@ -27,10 +28,21 @@ def test_odds_that_can_be_counted_on_paper():
 
 SIMULATED = [
     ("gurps", {"hp_max": 12, "ht": 12}, [blow(damage="7d burn", location="random"), *TURN * 3], {}),
-    ("gurps", {**AVERAGE, "st": 6, "dx": 10, "traits": [{"name": "Hard to Kill 2"}, {"name": "Berserk"}]},
-     [blow(damage="2d cr", location="random", critical=True), *TURN, {"kind": "combat_end"}], {}),
+    (
+        "gurps",
+        {**AVERAGE, "st": 6, "dx": 10, "traits": [{"name": "Hard to Kill 2"}, {"name": "Berserk"}]},
+        [blow(damage="2d cr", location="random", critical=True), *TURN, {"kind": "combat_end"}],
+        {},
+    ),
     ("gurps", AVERAGE, [blow(damage="2d imp"), {"kind": "time", "seconds": 600}], {"bleeding": True}),
-]  # fmt: skip
+    (
+        "traveller",
+        {"full": {"str": 7, "dex": 9, "end": 8}},
+        [blow(damage="2D"), blow(damage="1D", location=35), *[{"kind": "round_end"}] * 2],
+        {"stopping_power": True},
+    ),
+    ("d6", {"con": "2D+1"}, [blow(damage="3D", form="bullet"), *[{"kind": "round_end"}] * 4], {}),
+]
 
 
 @pytest.mark.parametrize(("ruleset", "combatant", "events", "options"), SIMULATED)
@@ -43,6 +55,21 @@ def test_odds_agree_with_seeded_simulation(ruleset, combatant, events, options):
     for name in {*seen, *exact.conditions}:
         chance = float(Fraction(exact.conditions[name]))
         assert abs(seen[name] / runs - chance) <= 4 * sqrt(chance * (1 - chance) / runs) + 1 / runs, name
+
+
+@pytest.mark.parametrize("code", ["1D", "2D+1", "5D"])
+def test_the_wild_dies_chances_equal_icepools_up_to_the_cut(code):
+    count, _, pips = code.partition("D")
+    others = icepool.d6.pool(int(count) - 1)
+    again = icepool.d6.explode(depth=WILD_DEPTH + 1)
+    cancelled = others.highest(drop=1).sum() if int(count) > 1 else 0
+    theirs = icepool.d6.map(
+        lambda wild: cancelled if wild == 1 else wild + others.sum() + (again if wild == 6 else 0)
+    ) + int(pips or 0)
+    ways, power = pool(read_code(code, ""), "cancels").chances()
+    assert 6**power - sum(ways.values()) == 6 ** (power - WILD_DEPTH)
+    for total in range(6 * WILD_DEPTH):
+        assert Fraction(ways.get(total, 0), 6**power) == theirs.probability(total)
 
 
 def test_a_long_sequence_stays_cheap_because_states_merge(monkeypatch):

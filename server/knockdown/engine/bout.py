@@ -1,35 +1,16 @@
 """One combatant going through one request: the only thing that rules code touches."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, NamedTuple, Protocol
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple
 
-from knockdown.engine.dice import Dice
-from knockdown.engine.errors import KnockdownError, invalid, unknown
+from knockdown.engine.errors import unknown
 from knockdown.engine.memory import S
-from knockdown.engine.wire import Due, Modifier, Request, Roll, Step
-
-OURS = "Knockdown"
-"""The `page` of a rule that no book or author states."""
-
-Sort = Callable[[Any], Hashable]
-"""Says what a total means. The odds follow one total for each meaning, so the rules must use nothing finer."""
+from knockdown.engine.wire import Due, Request
+from knockdown.engine.working import Source, Working
 
 Next = tuple[Any, ...] | None
 """What is left of an event: `(function, *arguments)`, all hashable. The odds merge equal states at each such point."""
-
-
-class Rule(NamedTuple):
-    page: str
-    text: str
-    ours: bool = False
-
-
-class Purpose(NamedTuple):
-    label: str
-    own: bool = False  # the combatant's own roll, which belongs to their player
-    modifiable: bool = False
-    referee: bool = False  # a question, not a roll
 
 
 class Condition(NamedTuple):
@@ -50,36 +31,17 @@ class Standing(NamedTuple):
     traits: Sequence[Any] = ()
 
 
-class Source(Protocol):
-    """Where rolls come from. It fills in the `total` (and `faces`) or the `choice`."""
-
-    def has(self, key: str) -> bool: ...
-
-    def answer(
-        self, roll: Roll, dice: Dice | None, choices: Sequence[str], sort: Sort | None, by_faces: bool
-    ) -> None: ...
-
-
-class Bout(ABC, Generic[S]):
+class Bout(Working, ABC, Generic[S]):
     """A ruleset subclasses this with its tables, and reads its request into `state`."""
 
-    RULES: ClassVar[Mapping[str, Rule]]
-    PURPOSES: ClassVar[Mapping[str, Purpose]]
     CONDITIONS: ClassVar[Mapping[str, Condition]]
 
     def __init__(self, request: Request, source: Source, state: S) -> None:
-        self.source = source
+        super().__init__(request, source)
         self.state = state
-        self.explaining = True  # the odds want no working
-        self.event: str | int = 0
-        self.index = 0
-        self.repeats: dict[str, int] = {}
         self.injury = 0
-        self.steps: list[Step] = []
         self.wounds: list[Any] = []
         self.news: list[str] = []  # for the summary, so free of numbers
-        self.warnings: list[str] = []
-        self.situation = self._read_modifiers(request.modifiers) if request.modifiers else {}
 
     @abstractmethod
     def standing(self) -> Standing: ...
@@ -91,15 +53,6 @@ class Bout(ABC, Generic[S]):
     def looks(self) -> str | None:
         """The whole summary, when an onlooker would see nothing else."""
         return "is dead" if self.has("dead") else None
-
-    def _read_modifiers(self, modifiers: Mapping[str, list[Modifier] | Modifier]) -> dict[str, list[Modifier]]:
-        valid = [name for name, purpose in self.PURPOSES.items() if purpose.modifiable]
-        for name in modifiers:
-            if name not in valid:
-                raise unknown("modifiers", "roll that takes modifiers", name, valid)
-        return {name: each if isinstance(each, list) else [each] for name, each in modifiers.items()}
-
-    # Conditions
 
     def take_conditions(self, conditions: Sequence[str]) -> Sequence[str]:
         """The client's conditions stand. Returns those that differ from the memory: the GM's edits."""
@@ -125,64 +78,3 @@ class Bout(ABC, Generic[S]):
             return False
         (self.add if on else self.remove)(condition)
         return True
-
-    # The working
-
-    def step(self, rule: str, text: str) -> None:
-        if self.explaining:
-            page, _, ours = self.RULES[rule]
-            self.steps.append(Step(self.event, rule, page, text, ours))
-
-    def warn(self, text: str) -> None:
-        if text not in self.warnings:
-            self.warnings.append(text)
-
-    def field(self, name: str) -> str:
-        """The path of a field of the current event."""
-        return f"events[{self.index}].{name}"
-
-    def refuse(self, name: str, problem: str) -> KnockdownError:
-        return invalid(self.field(name), problem)
-
-    # Rolls
-
-    def is_given(self, purpose: str) -> bool:
-        return self.source.has(f"{self.event}.{purpose}")
-
-    def prepare(self, purpose: str, number: int | None = None) -> Roll:
-        """A roll under its key. Repeats count on, unless the rules give the `number`."""
-        if number is None:
-            number = self.repeats[purpose] = self.repeats.get(purpose, 0) + 1
-            key = f"{self.event}.{purpose}" if number == 1 else f"{self.event}.{purpose}.{number}"
-        else:
-            key = f"{self.event}.{purpose}.{number}"
-        return Roll(key, purpose, self.PURPOSES[purpose].label)
-
-    def throw(
-        self, roll: Roll, dice: Dice, sort: Sort | None = None, choices: Sequence[str] = (), by_faces: bool = False
-    ) -> int:
-        """The total; 0 if one of the `choices` was taken instead. With `by_faces`, `sort` is handed the faces."""
-        roll.dice = dice.text
-        self.source.answer(roll, dice, choices, sort, by_faces)
-        return roll.total or 0
-
-    def roll(self, purpose: str, dice: Dice, sort: Sort | None = None) -> int:
-        return self.throw(self.prepare(purpose), dice, sort)
-
-    def question(self, purpose: str, choices: Sequence[str]) -> str:
-        """Ask the referee. The first choice is the default."""
-        roll = self.prepare(purpose)
-        self.source.answer(roll, None, choices, None, False)
-        return roll.choice or choices[0]
-
-
-def side_of(die: int) -> str:
-    return "right" if die <= 3 else "left"
-
-
-def sum_text(name: str, base: int, modifiers: Sequence[Modifier]) -> str:
-    """`HT 13 +3 (High Pain Threshold) = 16`"""
-    if not modifiers:
-        return f"{name} {base}"
-    terms = " ".join([f"{modifier.value:+} ({modifier.reason})" for modifier in modifiers])
-    return f"{name} {base} {terms} = {base + sum([modifier.value for modifier in modifiers])}"

@@ -57,6 +57,7 @@ class Description(Struct, kw_only=True):
     gauges: list[list[str]]  # what to show of a combatant: label, path of the value, and path of its maximum if any
     example: dict[str, Any]  # the least that a combatant needs
     bodies: list[Entry] = []
+    turn_order: str | None = None  # the method that keeps the order of turns, if the game has its own
 
 
 def form(label: str, help: str = "", *, main: bool = False, choices: str = "", type: str = "") -> Meta:  # noqa: A002
@@ -96,7 +97,7 @@ def _field(info: msgspec.structs.FieldInfo, meta: Meta, lists: Mapping[str, Any]
     extra = meta.extra or {}
     kinds = [kind for kind in members(info.type) if kind is not NoneType]
     default = info.default if isinstance(info.default, bool | int | float | str) else None
-    field = Field(info.name, meta.title or "", meta.description or "", "table", default, info.required)
+    field = Field(info.encode_name, meta.title or "", meta.description or "", "table", default, info.required)
     field.main = info.required or info.name == "name" or extra.get("main", False)
     if extra.get("choices"):
         field.type, field.choices = "choice", lists[extra["choices"]]

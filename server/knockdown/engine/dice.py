@@ -23,14 +23,14 @@ def seeded_faces(seed: str, key: str, count: int) -> bytes:
     return digest.translate(_FACE_OF_BYTE, _UNFAIR_BYTES)
 
 
-@lru_cache(maxsize=MAX_DICE + 1)
-def sums(count: int) -> dict[int, int]:
-    """In how many of their 6**count ways `count` dice make each sum."""
+@lru_cache(maxsize=512)
+def sums(count: int, highest: int = 6) -> dict[int, int]:
+    """In how many of their 6**count ways `count` dice make each sum, with no face over `highest`."""
     if count == 0:
         return {0: 1}
     ways: Counter[int] = Counter()
-    for total, number in sums(count - 1).items():
-        for face in range(1, 7):
+    for total, number in sums(count - 1, highest).items():
+        for face in range(1, highest + 1):
             ways[total + face] += number
     return dict(ways)
 

@@ -18,5 +18,6 @@ MAX_ODDS_WORK = 200_000  # runs of the rules, plus the rolls met on the way
 Name = Annotated[str, Meta(max_length=MAX_NAME)]
 Count = Annotated[int, Meta(ge=0, le=MAX_NUMBER)]
 Score = Annotated[int, Meta(ge=0, le=1_000)]
+Tally = Annotated[int, Meta(ge=0, le=10**9)]  # a counter in `memory`
 Seconds = Annotated[int, Meta(ge=0, le=MAX_SECONDS)]
 SHORT_LIST = Meta(max_length=MAX_LIST)

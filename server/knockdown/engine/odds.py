@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 
-from knockdown.engine.bout import Bout, Next, Sort
+from knockdown.engine.bout import Bout, Next
 from knockdown.engine.dice import Dice
 from knockdown.engine.errors import OVER_LIMIT, KnockdownError, invalid
 from knockdown.engine.limits import MAX_ODDS_WORK
@@ -22,6 +22,7 @@ from knockdown.engine.memory import State
 from knockdown.engine.ruleset import Job, Ruleset, event_names
 from knockdown.engine.source import fill, unused_warnings
 from knockdown.engine.wire import Answer, Odds, Roll
+from knockdown.engine.working import Sort
 
 WORK_PER_PAUSE = 300
 MOST_DICE_BY_FACES = 5  # 7,776 orders; one more die would hold up other clients

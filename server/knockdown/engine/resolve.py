@@ -7,6 +7,7 @@ from knockdown.engine.names import listed
 from knockdown.engine.ruleset import Job, Ruleset, event_names
 from knockdown.engine.source import NeedsAnswer, TableDice, unused_warnings
 from knockdown.engine.wire import Done, Waiting
+from knockdown.engine.working import Working
 
 STAGES_PER_PAUSE = 50
 
@@ -29,8 +30,7 @@ def resolve(ruleset: Ruleset, request: Any, seed: str) -> Job[Done | Waiting]:
                 if stages % STAGES_PER_PAUSE == 0:
                     yield
     except NeedsAnswer as pause:
-        # Rolls given ahead of need come back too: the client repeats the request with this `given`.
-        return Waiting(pause.ask, source.rolls, bout.steps, bout.warnings, {**request.given, **source.used}, seed)
+        return unfinished(bout, source, pause)
 
     if request.given and not request.given.keys() <= source.used.keys():
         bout.warnings += unused_warnings(request.given, list(source.used))
@@ -43,6 +43,13 @@ def resolve(ruleset: Ruleset, request: Any, seed: str) -> Job[Done | Waiting]:
         combatant, added, removed, effects, bout.wounds, source.rolls, bout.steps, due, ticking, notes, traits,
         summary, bout.warnings, source.used, seed,
     )  # fmt: skip
+
+
+def unfinished(working: Working, source: TableDice, pause: NeedsAnswer) -> Waiting:
+    # Rolls given ahead of need come back too: the client repeats the request with this `given`.
+    return Waiting(
+        pause.ask, source.rolls, working.steps, working.warnings, {**source.given, **source.used}, source.seed
+    )
 
 
 def _summary(bout: Bout[Any], name: str, added: list[str], removed: list[str], source: TableDice) -> str:

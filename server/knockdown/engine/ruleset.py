@@ -4,10 +4,11 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from knockdown.engine.bout import Bout, Next, Source
+from knockdown.engine.bout import Bout, Next
 from knockdown.engine.describe import Description
 from knockdown.engine.errors import invalid, quoted
 from knockdown.engine.wire import Event, Request
+from knockdown.engine.working import Source
 
 T = TypeVar("T")
 Job = Generator[None, None, T]

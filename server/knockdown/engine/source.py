@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from knockdown.engine.bout import Purpose, Sort
 from knockdown.engine.dice import Dice, seeded_faces
 from knockdown.engine.errors import OVER_LIMIT, KnockdownError, invalid, nearest, quoted, unknown
 from knockdown.engine.limits import MAX_ROLLS
 from knockdown.engine.wire import Answer, Ask, Request, Roll
+from knockdown.engine.working import Purpose, Sort
 
 
 class NeedsAnswer(Exception):  # noqa: N818 (a pause, not an error)

@@ -1,6 +1,6 @@
 """Every rule that is automated: its page, and what it does. `ours` marks a ruling made where the book is silent."""
 
-from knockdown.engine.bout import OURS, Rule
+from knockdown.engine.working import OURS, Rule
 
 RULES = {
     "roll.basic": Rule("B343", "3d at or under the target succeeds."),

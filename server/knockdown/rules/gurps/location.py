@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
-from knockdown.engine.bout import Sort, side_of
 from knockdown.engine.dice import ONE_DIE, THREE_DICE
 from knockdown.engine.errors import quoted, unknown
 from knockdown.engine.names import fold
+from knockdown.engine.working import Sort, side_of
 from knockdown.rules.gurps.attack import Attack
 from knockdown.rules.gurps.body import LOCATIONS, PLACES, TORSO, Place, find_place
 from knockdown.rules.gurps.damage import POINTED, TYPE_NAMES

@@ -3,9 +3,10 @@
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from knockdown.engine.bout import Source, Standing
+from knockdown.engine.bout import Standing
 from knockdown.engine.names import counted
 from knockdown.engine.wire import Due
+from knockdown.engine.working import Source
 from knockdown.rules.gurps import bleeding, clock, consciousness, crippling, fatigue, healing, shock, stun
 from knockdown.rules.gurps.victim import STUNS, Victim
 from knockdown.rules.gurps.wire import Request

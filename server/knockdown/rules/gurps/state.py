@@ -2,14 +2,13 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from knockdown.engine import memory
-from knockdown.engine.bout import Condition, Purpose
-from knockdown.engine.limits import SHORT_LIST, Name
+from knockdown.engine.bout import Condition
+from knockdown.engine.limits import SHORT_LIST, Name, Tally
+from knockdown.engine.working import Purpose
 from knockdown.rules.gurps.wire import Item, Points
-
-Tally = Annotated[int, Meta(ge=0, le=10**9)]
 
 
 class Crippling(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from knockdown.engine.bout import Sort, sum_text
 from knockdown.engine.dice import THREE_DICE
 from knockdown.engine.wire import Due, Modifier
+from knockdown.engine.working import Sort, sum_text
 from knockdown.rules.gurps.victim import Victim
 
 

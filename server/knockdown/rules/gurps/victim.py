@@ -1,8 +1,9 @@
 """A GURPS combatant in the middle of a request."""
 
-from knockdown.engine.bout import Bout, Source
+from knockdown.engine.bout import Bout
 from knockdown.engine.errors import unknown
 from knockdown.engine.memory import recall
+from knockdown.engine.working import Source
 from knockdown.rules.gurps.body import LOCATIONS, find_place, read_body
 from knockdown.rules.gurps.citations import RULES
 from knockdown.rules.gurps.state import CONDITIONS, PURPOSES, State

@@ -1,0 +1,141 @@
+"""Rolls under their keys, and the steps that explain them."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, ClassVar, NamedTuple, Protocol
+
+from knockdown.engine.dice import Dice
+from knockdown.engine.errors import KnockdownError, invalid, unknown
+from knockdown.engine.wire import Modifier, Request, Roll, Step
+
+OURS = "Knockdown"
+"""The `page` of a rule that no book or author states."""
+
+Sort = Callable[[Any], Hashable]
+"""Says what a total means. The odds follow one total for each meaning, so the rules must use nothing finer."""
+
+
+class Rule(NamedTuple):
+    page: str
+    text: str
+    ours: bool = False
+
+
+class Purpose(NamedTuple):
+    label: str
+    own: bool = False  # the combatant's own roll, which belongs to their player
+    modifiable: bool = False
+    referee: bool = False  # a question, not a roll
+
+
+class Source(Protocol):
+    """Where rolls come from. It fills in the `total` (and `faces`) or the `choice`."""
+
+    def has(self, key: str) -> bool: ...
+
+    def answer(
+        self, roll: Roll, dice: Dice | None, choices: Sequence[str], sort: Sort | None, by_faces: bool
+    ) -> None: ...
+
+
+class Working:
+    RULES: ClassVar[Mapping[str, Rule]]
+    PURPOSES: ClassVar[Mapping[str, Purpose]]
+
+    def __init__(self, request: Request, source: Source) -> None:
+        self.source = source
+        self.explaining = True  # the odds want no working
+        self.event: str | int = 0
+        self.index = 0
+        self.repeats: dict[str, int] = {}
+        self.steps: list[Step] = []
+        self.warnings: list[str] = []
+        self.situation = self._read_modifiers(request.modifiers) if request.modifiers else {}
+
+    def _read_modifiers(self, modifiers: Mapping[str, list[Modifier] | Modifier]) -> dict[str, list[Modifier]]:
+        valid = [name for name, purpose in self.PURPOSES.items() if purpose.modifiable]
+        for name in modifiers:
+            if name not in valid:
+                raise unknown("modifiers", "roll that takes modifiers", name, valid)
+        return {name: each if isinstance(each, list) else [each] for name, each in modifiers.items()}
+
+    def step(self, rule: str, text: str) -> None:
+        if self.explaining:
+            page, _, ours = self.RULES[rule]
+            self.steps.append(Step(self.event, rule, page, text, ours))
+
+    def warn(self, text: str) -> None:
+        if text not in self.warnings:
+            self.warnings.append(text)
+
+    def field(self, name: str) -> str:
+        """The path of a field of the current event."""
+        return f"events[{self.index}].{name}"
+
+    def refuse(self, name: str, problem: str) -> KnockdownError:
+        return invalid(self.field(name), problem)
+
+    def is_given(self, purpose: str) -> bool:
+        return self.source.has(f"{self.event}.{purpose}")
+
+    def prepare(self, purpose: str, number: int | None = None) -> Roll:
+        """A roll under its key. Repeats count on, unless the rules give the `number`."""
+        if number is None:
+            number = self.repeats[purpose] = self.repeats.get(purpose, 0) + 1
+            key = f"{self.event}.{purpose}" if number == 1 else f"{self.event}.{purpose}.{number}"
+        else:
+            key = f"{self.event}.{purpose}.{number}"
+        return Roll(key, purpose, self.PURPOSES[purpose].label)
+
+    def throw(
+        self, roll: Roll, dice: Dice, sort: Sort | None = None, choices: Sequence[str] = (), by_faces: bool = False
+    ) -> int:
+        """The total; 0 if one of the `choices` was taken instead. With `by_faces`, `sort` is handed the faces."""
+        roll.dice = dice.text
+        self.source.answer(roll, dice, choices, sort, by_faces)
+        return roll.total or 0
+
+    def roll(self, purpose: str, dice: Dice, sort: Sort | None = None) -> int:
+        return self.throw(self.prepare(purpose), dice, sort)
+
+    def check(self, purpose: str, dice: Dice, base: int, *modifiers: Modifier, high: bool = False) -> Roll:
+        """Roll at or under `base`; or with `high`, at or over it, so that a bonus lowers the target."""
+        roll = self.prepare(purpose)
+        roll.base, roll.modifiers = base, [*modifiers, *self.situation.get(purpose, ())]
+        bonus = sum(modifier.value for modifier in roll.modifiers)
+        roll.target = base - bonus if high else base + bonus
+        reading = _reading(roll.target, high, dice.lowest)
+        roll.success = reading(self.throw(roll, dice, reading))[0]
+        return roll
+
+    def question(self, purpose: str, choices: Sequence[str], label: str = "") -> str:
+        """Ask the referee or the player. The first choice is the default."""
+        roll = self.prepare(purpose)
+        roll.label = label or roll.label
+        self.source.answer(roll, None, choices, None, False)
+        return roll.choice or choices[0]
+
+
+def side_of(die: int) -> str:
+    return "right" if die <= 3 else "left"
+
+
+def sum_text(name: str, base: int, modifiers: Sequence[Modifier]) -> str:
+    """`HT 13 +3 (High Pain Threshold) = 16`"""
+    if not modifiers:
+        return f"{name} {base}"
+    terms = " ".join([f"{modifier.value:+} ({modifier.reason})" for modifier in modifiers])
+    return f"{name} {base} {terms} = {base + sum([modifier.value for modifier in modifiers])}"
+
+
+@lru_cache(maxsize=512)
+def _reading(target: int, high: bool, lowest: int) -> Callable[[int], tuple[bool, bool]]:
+    """Whether a total succeeds, and whether it is the lowest there is, which some games make special."""
+    return lambda total: (total >= target if high else total <= target, total == lowest)
+
+
+def outcome_text(roll: Roll) -> str:
+    """`Blackout check: 9 against 13, a failure.`"""
+    reasons = "".join(f", {modifier.value:+} for {modifier.reason}" for modifier in roll.modifiers or ())
+    base = f" ({roll.base}{reasons})" if reasons else ""
+    return f"{roll.label}: {roll.total} against {roll.target}{base}, a {'success' if roll.success else 'failure'}."

@@ -1,0 +1,70 @@
+"""The D6 System, with a fan combat chapter's hit locations and initiative."""
+
+from knockdown.engine import wire as common
+from knockdown.engine.describe import Entry, describe
+from knockdown.engine.names import label_of
+from knockdown.engine.ruleset import Extra, Ruleset
+from knockdown.rules.d6 import attack, blow, initiative, recovery, wire
+from knockdown.rules.d6.locations import LOCATIONS, TYPES
+from knockdown.rules.d6.referee import ruled_by
+from knockdown.rules.d6.victim import Victim
+
+_FIGHTERS = [{"name": "Dash", "perception": "3D+1"}, {"name": "Trooper", "perception": "2D"}]
+
+RULESET = Ruleset(
+    id="d6",
+    request=wire.Request,
+    combatant=wire.Combatant,
+    wound=wire.Wound,
+    begin=Victim,
+    handlers={
+        wire.Blow: blow.blow,
+        common.RoundEnd: recovery.round_end,
+        common.CombatEnd: recovery.combat_end,
+        common.Time: recovery.time,
+        wire.Heal: recovery.heal,
+        wire.Treat: recovery.treat,
+    },
+    description=describe(
+        wire.Request,
+        Victim,
+        id="d6",
+        label="D6",
+        credit="Hit locations after an unsigned fan combat chapter for the D6 System. An unofficial, free aid.",
+        locations=[Entry(name, label_of(name)) for name in LOCATIONS],
+        damage_types=[Entry(name, label_of(name)) for name in TYPES.names],
+        traits=[],
+        gauges=[["CON", "con"]],
+        example={"con": "3D"},
+        turn_order="d6.initiative",
+    ),
+    example={
+        "combatant": {"name": "Dash", "con": "3D"},
+        "events": [{"kind": "blow", "damage": "4D", "type": "physical", "location": "head"}],
+        "given": {"0.damage": 13, "0.resistance": 10, "0.blackout": 9, "0.duration": 7},
+        "seed": "example",
+    },
+    extras={
+        "attack": Extra(
+            "Difficulty, defense and aiming for one attack.",
+            attack.Attack,
+            attack.Outcome | common.Waiting,
+            ruled_by(attack.attack),
+            {
+                "skill": "6D",
+                "actions": 2,
+                "aim": "vitals",
+                "range": "medium",
+                "given": {"0.attack": [5, 5, 4]},
+                "seed": "example",
+            },
+        ),
+        "initiative": Extra(
+            "The order of turns, with challenges and holds.",
+            initiative.Initiative,
+            initiative.Turns | common.Waiting,
+            ruled_by(initiative.initiative),
+            {"events": [{"kind": "join", "fighters": _FIGHTERS}], "seed": "example"},
+        ),
+    },
+)

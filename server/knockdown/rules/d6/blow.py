@@ -1,0 +1,155 @@
+"""One hit: where it lands, the margin, and the damage to each part that it reaches."""
+
+from functools import lru_cache
+from math import floor
+
+from knockdown.engine.bout import Next
+from knockdown.engine.dice import ONE_DIE, THREE_DICE
+from knockdown.engine.working import Sort, side_of
+from knockdown.rules.d6 import wounds
+from knockdown.rules.d6.codes import PIPS, read_code
+from knockdown.rules.d6.locations import BY_ROLL, COVERED, LIMBS, LOCATIONS, NAMES, ORGANS, TYPES
+from knockdown.rules.d6.victim import Victim, note_wild_one
+from knockdown.rules.d6.wire import Armor, Blow, Part, Wound
+from knockdown.rules.d6.wounds import Hit
+
+
+def blow(v: Victim, event: Blow) -> Next:
+    kind = TYPES.read(event.type, v.field("type"))
+    form = event.shape or ("beam" if kind == "energy" else "other")
+    where = NAMES.read(event.location or "random", v.field("location"))
+    _damage_code(v, event)
+    if v.has("dead"):
+        v.wounds.append(Wound(v.event, None if where == "random" else where))
+        return None
+    if where == "random":
+        total = v.roll("location", THREE_DICE, BY_ROLL.get)
+        where = BY_ROLL[total]
+        v.step("D6-L1", f"Location, rolled {total}: {wounds.label(where)}.")
+    if where in ORGANS and form == "other":
+        v.step("D6-R16", f"This attack cannot reach the {where}: it hits the torso.")
+        where = "torso"
+    hit = Hit(where, None, kind == "physical", form, event.facing)
+    return _roll_damage, event, hit._replace(location=_organ(v, hit, where), side=_side(v, event, where))
+
+
+@lru_cache(maxsize=6)
+def _at_most(most: int) -> Sort:
+    return lambda die: die <= most
+
+
+def _organ(v: Victim, hit: Hit, where: str) -> str:
+    if where != "vitals" or hit.form not in ("impaling", "bullet", "beam") or hit.facing == "side":
+        return where
+    organ = "heart" if hit.facing == "front" else "kidneys"
+    struck = v.roll("organ", ONE_DIE, _at_most(1)) == 1
+    v.step("D6-L7", f"It {'strikes' if struck else 'misses'} the {organ}.")
+    return organ if struck else where
+
+
+def _side(v: Victim, event: Blow, where: str) -> str | None:
+    if where in ("eye", "hand", "foot"):
+        side = event.side or side_of(v.roll("side", ONE_DIE, side_of))
+        v.step("D6-R22", f"The {side} {where}.")
+        return side
+    if where in LIMBS:
+        return "right" if where.startswith("near") == (v.sheet.weapon_side == "right") else "left"
+    return None
+
+
+def _damage_code(v: Victim, event: Blow) -> int | None:
+    """None if the damage is a total."""
+    written = event.damage
+    is_total = isinstance(written, int) or (written.strip().isdecimal() and len(written) < 7)
+    return None if is_total else read_code(str(written), v.field("damage"))
+
+
+def _roll_damage(v: Victim, event: Blow, hit: Hit) -> Next:
+    pips = _damage_code(v, event)
+    return _resist, event, hit, int(event.damage) if pips is None else _roll(v, "damage", pips)
+
+
+def _roll(v: Victim, purpose: str, pips: int, sort: Sort | None = None) -> int:
+    roll = v.prepare(purpose)
+    total = v.throw(roll, v.pool(pips), sort)
+    note_wild_one(v, roll, v.options.wild_one)
+    return total
+
+
+def _armor(v: Victim, hit: Hit) -> int:
+    worn = v.sheet.armor or ()
+    if isinstance(worn, str):
+        return read_code(worn, "combatant.armor", 0)
+    pips = 0
+    for index, piece in enumerate((worn,) if isinstance(worn, Armor) else worn):
+        field = "combatant.armor" if isinstance(worn, Armor) else f"combatant.armor[{index}]"
+        covers = {COVERED.read(name, f"{field}.covers") for name in piece.covers or ()}
+        if piece.covers is None or covers.intersection((hit.location, *LOCATIONS[hit.location].armor)):
+            kind = "physical" if hit.physical else "energy"
+            pips += read_code(getattr(piece, kind), f"{field}.{kind}", 0)
+    return pips
+
+
+@lru_cache(maxsize=512)
+def _by_margin(damage: int) -> Sort:
+    return lambda resistance: max(-1, damage - resistance)
+
+
+def _resist(v: Victim, event: Blow, hit: Hit, damage: int) -> Next:
+    skull = hit.location == "brain" and v.sheet.skull
+    as_die = skull and v.options.skull == "1D"
+    point = int(skull and not as_die)
+    if event.resistance is None:
+        pips = v.con + (0 if event.slit else _armor(v, hit)) + PIPS * as_die
+        resistance = _roll(v, "resistance", pips, _by_margin(damage - point))
+    else:
+        resistance = event.resistance + (_roll_skull(v) if as_die else 0)
+    margin = damage - resistance - point
+    verdict = f"margin {margin}" if margin >= 0 else "no effect"
+    skull_text = " + 1 for the skull" if point else ""
+    v.step(
+        "D6-R11",
+        f"Damage {damage} against resistance {resistance}{skull_text}: {verdict}.",
+    )
+    if margin < 0:
+        if v.explaining:
+            v.wounds.append(Wound(v.event, hit.location, hit.side, margin))
+        return None
+    return _spread, hit, margin
+
+
+def _roll_skull(v: Victim) -> int:
+    """The resistance came ready rolled, without the skull's die."""
+    return v.roll("resistance", ONE_DIE)
+
+
+def _spread(v: Victim, hit: Hit, margin: int) -> Next:
+    parts: list[Part] = []
+    where: str | None = hit.location
+    carry = margin
+    while where:
+        location = LOCATIONS[where]
+        times = location.times[hit.physical]
+        uncapped = floor(carry * times)
+        damage = min(uncapped, location.cap[hit.physical] * v.con_value) if location.cap else uncapped
+        parts.append(Part(where, damage, uncapped))
+        capped = f", capped at {damage}" if damage < uncapped else ""
+        v.step(
+            "D6-R20" if location.ours else "D6-L2",
+            f"{wounds.label(where).capitalize()}: {carry} x {float(times):g} = {uncapped}{capped}.",
+        )
+        where, carry = _overflow(v, hit, where, (uncapped - damage) // times)
+    return wounds.suffer, hit, margin, tuple(parts)
+
+
+def _overflow(v: Victim, hit: Hit, where: str, carry: int) -> tuple[str | None, int]:
+    onward = LOCATIONS[where].overflow
+    if not onward or carry < 1 or (where == "torso" and hit.form == "other" and v.options.blunt_overflow is not True):
+        return None, 0
+    target, chance = onward
+    if chance < 6 and v.roll("overflow", ONE_DIE, _at_most(chance)) > chance:
+        v.step("D6-L2", f"The surplus misses the {target}.")
+        return None, 0
+    skull = target == "brain" and where != "eye" and v.sheet.skull
+    v.step("D6-R14", f"{carry} carries on to the {target}{', less 1 for the skull' * skull}.")
+    return _organ(v, hit, target), carry - skull

@@ -1,0 +1,118 @@
+"""Rounds and time passing, dying, first aid and healing."""
+
+from knockdown.engine.bout import Next
+from knockdown.engine.dice import TWO_DICE
+from knockdown.engine.names import label_of
+from knockdown.engine.wire import Time
+from knockdown.engine.working import outcome_text
+from knockdown.rules.d6.victim import LEVELS, Victim
+from knockdown.rules.d6.wire import Heal, Treat
+from knockdown.rules.d6.wounds import MODERATE, TEN_DICE, passes, stay_out
+
+EASY = 10
+MEDICINE = {"wounded": 15, "severely_wounded": 15, "incapacitated": 20, "mortally_wounded": 30}
+
+
+def _roll_to_live(v: Victim) -> None:
+    state = v.state
+    state.dying_for, state.spare_seconds = state.dying_for + 1, 0
+    if v.classic:
+        roll = v.check("dying", TWO_DICE, state.dying_for, high=True)
+        v.step("D6-B5", outcome_text(roll))
+        lives = roll.success
+    else:
+        lives = passes(v, "dying", "D6-B5", v.con, state.dying_for)
+    if not lives:
+        v.set_level("dead")
+
+
+def _pass(v: Victim, seconds: int, rounds: int, rest: bool) -> None:
+    state = v.state
+    state.stun_rounds = max(0, state.stun_rounds - rounds)
+    if not state.stun_rounds and v.switch("stunned", False):
+        v.step("D6-B5", "The stun wears off.")
+    state.stuns = () if rest and seconds >= 60 else tuple(left - seconds for left in state.stuns if left > seconds)
+    if state.level == "stunned" and not state.stuns and not state.stun_rounds:
+        v.step("D6-B6", "No stun counts any longer: Healthy.")
+        v.set_level("healthy")
+    if v.may_wake() and seconds:
+        state.wake_in = max(0, state.wake_in - seconds)
+        if not state.wake_in:
+            _wake(v, "D6-R18")
+
+
+def _wake(v: Victim, rule: str) -> None:
+    if v.switch("unconscious", False):
+        v.step(rule, "Wakes up.")
+    v.state.wake_in = 0
+
+
+def _linger(v: Victim, seconds: int) -> Next:
+    if not v.rolls_to_live():
+        return None
+    left = max(0, v.dying_period() - v.state.spare_seconds)
+    if seconds < left:
+        v.state.spare_seconds += seconds
+        return None
+    _roll_to_live(v)
+    return _linger, seconds - left
+
+
+def round_end(v: Victim, _: object) -> None:
+    if v.rolls_to_live():
+        _linger(v, v.options.round_seconds)
+    if not v.has("dead"):
+        _pass(v, v.options.round_seconds, 1, rest=False)
+
+
+def combat_end(v: Victim, _: object) -> None:
+    if not v.has("dead"):
+        _pass(v, 0, v.state.stun_rounds, rest=False)
+
+
+def time(v: Victim, event: Time) -> Next:
+    if v.has("dead") or not event.seconds:
+        return None
+    _pass(v, event.seconds, -(-event.seconds // v.options.round_seconds), event.rest)
+    return _linger, event.seconds
+
+
+def _improve(v: Victim, levels: int) -> None:
+    state, old = v.state, v.state.level
+    level = LEVELS[max(0, LEVELS.index(old) - levels)]
+    if level == old:
+        return
+    v.step("D6-B8", f"{label_of(old)} improves to {label_of(level)}.")
+    v.news.append("heals")
+    v.set_level(level)
+    if level == "healthy":
+        state.stuns, state.stun_rounds = (), 0
+        v.remove("stunned")
+    elif level == "stunned" and not state.stuns:
+        state.stun_rounds = max(1, state.stun_rounds)  # so that the level passes with the round
+    if level == "incapacitated" and v.has("unconscious"):
+        stay_out(v, TEN_DICE)
+    elif old in ("incapacitated", "mortally_wounded"):
+        _wake(v, "D6-B8")
+
+
+def heal(v: Victim, event: Heal) -> None:
+    if not v.has("dead"):
+        _improve(v, event.levels)
+
+
+def treat(v: Victim, event: Treat) -> None:
+    if v.has("dead"):
+        return
+    level = v.state.level
+    rule = "D6-B8" if event.medicine else "D6-B6"
+    difficulty = MEDICINE.get(level, EASY) if event.medicine else MODERATE if level == "incapacitated" else EASY
+    v.news.append("is treated")
+    if event.total is not None and event.total < difficulty:
+        v.step(rule, f"The medic's {event.total} misses the difficulty of {difficulty}.")
+    elif level == "mortally_wounded" and not event.medicine:
+        v.step(rule, "First aid cannot help the mortally wounded: they need medicine.")
+    else:
+        _improve(v, int(event.medicine))
+        if level != "mortally_wounded":
+            _wake(v, rule)

@@ -1,0 +1,75 @@
+"""What `d6.attack` and `d6.initiative` share: keyed rolls and steps, with no combatant."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from knockdown.engine.resolve import unfinished
+from knockdown.engine.source import NeedsAnswer, TableDice, unused_warnings
+from knockdown.engine.wire import Answer, Request, Roll, Step, Waiting
+from knockdown.engine.working import Purpose, Working
+from knockdown.rules.d6.citations import RULES
+from knockdown.rules.d6.codes import pool
+from knockdown.rules.d6.victim import note_wild_one
+from knockdown.rules.d6.wire import Options
+
+
+class Call(Request, frozen=True, kw_only=True):
+    options: Options = Options()
+
+
+class Ruling(Struct, kw_only=True, tag_field="status", tag="done"):
+    rolls: list[Roll] = []
+    steps: list[Step] = []
+    warnings: list[str] = []
+    given: dict[str, Answer] = {}
+    seed: str = ""
+
+
+class Referee(Working):
+    RULES = RULES
+    PURPOSES = {
+        "attack": Purpose("Attack", modifiable=True),
+        "defense": Purpose("Defense", modifiable=True),
+        "initiative": Purpose("Initiative"),
+        "challenge": Purpose("Challenge"),
+        "opposition": Purpose("Opposition"),
+    }
+
+    def __init__(self, call: Call, source: TableDice) -> None:
+        super().__init__(call, source)
+        self.wild_one = call.options.wild_one
+
+    def skill_roll(self, purpose: str, pips: int, who: str = "", against: int | None = None) -> int:
+        """The total, with any situational modifiers."""
+        roll = self.prepare(purpose)
+        roll.label += f" for {who}" if who else ""
+        roll.modifiers = self.situation.get(purpose)
+        bonus = sum(modifier.value for modifier in roll.modifiers or ())
+        roll.base, roll.target = against, None if against is None else against - bonus
+        total = self.throw(roll, pool(pips, self.wild_one)) + bonus
+        roll.success = None if against is None else total >= against
+        note_wild_one(self, roll, self.wild_one)
+        return total
+
+
+R = TypeVar("R", bound=Ruling)
+
+
+def ruled_by(decide: Callable[[Referee, Any], R]) -> Callable[[Any, str], R | Waiting]:
+    """Gives `decide` the same `given`, `ask` and `seed` as `resolve`."""
+
+    def run(call: Call, seed: str) -> R | Waiting:
+        source = TableDice(call, seed if call.seed is None else call.seed)
+        referee = Referee(call, source)
+        source.check_ask(referee.PURPOSES)
+        try:
+            ruling = decide(referee, call)
+        except NeedsAnswer as pause:
+            return unfinished(referee, source, pause)
+        ruling.rolls, ruling.steps, ruling.given, ruling.seed = source.rolls, referee.steps, source.used, source.seed
+        ruling.warnings = referee.warnings + unused_warnings(call.given, list(source.used))
+        return ruling
+
+    return run

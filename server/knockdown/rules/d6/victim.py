@@ -1,0 +1,174 @@
+"""A D6 character in the middle of a request, and what is remembered of them."""
+
+from collections.abc import Sequence
+from typing import Annotated, get_args
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from knockdown.engine import memory
+from knockdown.engine.bout import Bout, Condition, Standing
+from knockdown.engine.dice import Dice
+from knockdown.engine.limits import SHORT_LIST, Name, Tally
+from knockdown.engine.names import counted
+from knockdown.engine.wire import Due, Roll
+from knockdown.engine.working import Purpose, Source, Working
+from knockdown.rules.d6.citations import RULES
+from knockdown.rules.d6.codes import PIPS, pool, read_code
+from knockdown.rules.d6.wire import Level, Request
+
+LEVELS: tuple[Level, ...] = get_args(Level)
+CONDITION_OF = {
+    "wounded": "wounded",
+    "severely_wounded": "severely_wounded",
+    "incapacitated": "incapacitated",
+    "mortally_wounded": "dying",
+}
+PENALTY = {"wounded": 1, "severely_wounded": 2, "incapacitated": 3}
+STUN_COUNTS_FOR = 30 * 60
+AVERAGE_BLACKOUT = 7 * 60  # for someone whom the GM knocks out by hand
+
+
+class State(memory.State, tag="d6"):
+    level: Level = "healthy"
+    stun_rounds: Tally = 0  # round ends to go
+    stuns: Annotated[tuple[Tally, ...], SHORT_LIST] = ()  # seconds that each still counts
+    wake_in: Tally = 0
+    dying_for: Tally = 0  # rounds, or under OpenD6 minutes
+    spare_seconds: Tally = 0  # towards the next of those
+    blind_eyes: Annotated[tuple[Name, ...], SHORT_LIST] = ()
+    disabled: Annotated[tuple[Name, ...], SHORT_LIST] = ()
+    hearts_lost: Tally = 0
+
+
+def note_wild_one(working: Working, roll: Roll, wild_one: str) -> None:
+    if roll.faces and roll.faces[0] == 1 and wild_one != "off":
+        outcome = "it cancels itself and the highest die" if wild_one == "cancels" else "a complication, for the GM"
+        working.step("D6-B2", f"{roll.label}: the wild die shows 1; {outcome}.")
+
+
+class Victim(Bout[State]):
+    RULES = RULES
+    CONDITIONS = {
+        "wounded": Condition("Wounded", "-1D until healed.", "is wounded"),
+        "severely_wounded": Condition("Severely wounded", "-2D until healed.", "is severely wounded"),
+        "incapacitated": Condition("Incapacitated", "No actions until healed; under OpenD6, -3D.", "is incapacitated"),
+        "dying": Condition("Dying", "Mortally wounded, and rolling to live.", "is mortally wounded"),
+        "unconscious": Condition("Unconscious", "Out cold.", "blacks out", "wakes up"),
+        "stunned": Condition(
+            "Stunned", "-1D this round and the next. May still act.", "is stunned", "recovers from stun"
+        ),
+        "prone": Condition("Prone", "On the ground until they get up.", "falls prone"),
+        "dead": Condition("Dead", "Replaces every other condition."),
+        "one_eye_blind": Condition("One eye blind", "Until the GM clears it.", "loses the use of an eye"),
+        "blind": Condition("Blind", "Both eyes, until the GM clears it.", "is blinded"),
+    }
+    PURPOSES = {
+        "location": Purpose("Hit location"),
+        "organ": Purpose("Organ (1 hits)"),
+        "side": Purpose("Side (1-3 right)"),
+        "damage": Purpose("Damage"),
+        "resistance": Purpose("Resist damage", own=True),
+        "overflow": Purpose("Overflow to the brain"),
+        "heart": Purpose("Heart check", own=True, modifiable=True),
+        "blackout": Purpose("Blackout check", own=True, modifiable=True),
+        "stamina": Purpose("Stay on your feet", own=True, modifiable=True),
+        "duration": Purpose("Minutes unconscious"),
+        "dying": Purpose("Stay alive", own=True, modifiable=True),
+    }
+
+    def __init__(self, request: Request, source: Source) -> None:
+        sheet = self.sheet = request.combatant
+        super().__init__(request, source, memory.recall(sheet.memory, State))
+        self.options = request.options
+        self.classic = request.options.wound_rules == "classic"
+        self.con = read_code(sheet.con, "combatant.con")
+        self.con_value = self.con if self.options.con_value == "pips" else self.con // PIPS
+        edits = self.take_conditions(sheet.conditions)
+        for condition in edits:
+            self._respect(condition, self.has(condition))
+        level = sheet.level or self.state.level
+        if "dead" in edits:
+            level = "dead" if self.has("dead") else "mortally_wounded" if level == "dead" else level
+        if level != self.state.level:
+            self._take_level(level, edits)
+
+    def _respect(self, condition: str, on: bool) -> None:
+        """The GM set or cleared this by hand, so its timers start again."""
+        state = self.state
+        if condition == "stunned":
+            state.stun_rounds = 2 * on
+        elif condition == "unconscious":
+            state.wake_in = AVERAGE_BLACKOUT * on
+        elif condition == "dying":
+            state.dying_for = state.spare_seconds = 0
+        elif condition in ("blind", "one_eye_blind"):
+            state.blind_eyes = (
+                ("left", "right") if self.has("blind") else ("right",) if self.has("one_eye_blind") else ()
+            )
+
+    def _take_level(self, level: Level, edits: Sequence[str]) -> None:
+        """The sheet's level is not the one remembered."""
+        self.set_level(level)
+        if level == "healthy":
+            self.state.stuns = ()
+        elif level == "stunned" and not self.state.stuns:
+            self.state.stuns = (STUN_COUNTS_FOR,)
+        elif level == "mortally_wounded" and (self.sheet.memory is None or "unconscious" not in edits):
+            self.add("unconscious", "prone")
+
+    def set_level(self, level: Level) -> None:
+        state = self.state
+        if level == "dead":
+            self.state = State(state.v, ("dead",), "dead")
+            return
+        state.level, state.dying_for, state.spare_seconds = level, 0, 0
+        self.remove("dead", *CONDITION_OF.values())
+        if level in CONDITION_OF:
+            self.add(CONDITION_OF[level])
+        if level == "healthy":
+            state.disabled = ()
+
+    def pool(self, pips: int) -> Dice:
+        return pool(pips, self.options.wild_one)
+
+    def dying_period(self) -> int:
+        return self.options.round_seconds if self.classic else 60
+
+    def rolls_to_live(self) -> bool:
+        return self.has("dying") and "dying" not in self.options.host_rolls
+
+    def may_wake(self) -> bool:
+        left_to_host = self.state.level == "incapacitated" and "incapacitated" in self.options.host_rolls
+        return self.has("unconscious") and self.state.level != "mortally_wounded" and not left_to_host
+
+    def standing(self) -> Standing:
+        state = self.state
+        combatant = replace(self.sheet, level=state.level, conditions=list(state.conditions), memory=to_builtins(state))
+        penalty = PENALTY.get(state.level, 0) + self.has("stunned")
+        notes = [f"The {limb} is disabled." for limb in state.disabled]
+        notes += [f"The {side} eye is blind." for side in state.blind_eyes]
+        if state.hearts_lost:
+            notes.append(f"{counted(state.hearts_lost, 'heart')} destroyed.")
+        if state.level == "incapacitated" and self.classic:
+            notes.append("No actions until healed.")
+        elif penalty and not self.has("unconscious"):
+            notes.append(f"-{penalty}D to skill and attribute rolls.")
+        if state.stuns:
+            notes.append(f"{counted(len(state.stuns), 'stun')} counted; {self.con // PIPS} knock out.")
+        due = self._due()
+        return Standing(
+            combatant,
+            {"penalty": penalty, "stuns": len(state.stuns)},
+            due,
+            bool(due or state.stuns or state.stun_rounds),
+            notes,
+        )
+
+    def _due(self) -> list[Due]:
+        state = self.state
+        if self.rolls_to_live():
+            left = max(0, self.dying_period() - state.spare_seconds)
+            when = "round_end" if self.classic else "time"
+            return [Due("dying", when, self.PURPOSES["dying"].label, state.dying_for + 1, left, left)]
+        return [Due("duration", "time", "Wake up", None, state.wake_in)] if self.may_wake() else []

@@ -1,0 +1,151 @@
+"""From damage to a wound level, and the checks that some locations call for."""
+
+from typing import NamedTuple
+
+from knockdown.engine.dice import TWO_DICE, Dice, dice
+from knockdown.engine.limits import MAX_LIST
+from knockdown.engine.names import counted, label_of
+from knockdown.engine.working import outcome_text
+from knockdown.rules.d6.codes import PIPS, read_code
+from knockdown.rules.d6.locations import LIMBS, LOCATIONS
+from knockdown.rules.d6.victim import LEVELS, STUN_COUNTS_FOR, Victim, note_wild_one
+from knockdown.rules.d6.wire import Level, Part, Wound
+
+CHART: tuple[tuple[int, Level], ...] = (
+    (16, "dead"),
+    (13, "mortally_wounded"),
+    (9, "incapacitated"),
+    (4, "wounded"),
+    (1, "stunned"),
+    (0, "healthy"),
+)
+WORSE_THAN_STUN = 4
+TEN_DICE = dice(10)
+MODERATE = 15
+
+
+class Hit(NamedTuple):
+    location: str
+    side: str | None
+    physical: bool
+    form: str
+    facing: str
+
+
+def label(location: str) -> str:
+    return location.replace("_", " ")
+
+
+def suffer(v: Victim, hit: Hit, margin: int, parts: tuple[Part, ...]) -> None:
+    total = sum(part.damage for part in parts)
+    result = next(level for least, level in CHART if total >= least)
+    v.injury += total
+    if v.explaining:
+        v.wounds.append(Wound(v.event, hit.location, hit.side, margin, parts, total, result))
+    v.step("D6-B5", f"{total} damage: {label_of(result) if total else 'no wound'}.")
+    out_for = _stack(v, result) if total else []
+    _heart(v, parts)
+    if v.has("dead"):
+        return
+    if not v.has("unconscious") and _blacks_out(v, hit, parts):
+        out_for.append(TWO_DICE)
+        v.add("unconscious", "prone")
+    _maim(v, hit, parts[0])
+    for duration in out_for:
+        stay_out(v, duration)
+
+
+def stay_out(v: Victim, duration: Dice) -> None:
+    minutes = v.roll("duration", duration)
+    v.step("D6-B5" if duration is TEN_DICE else "D6-R18", f"Unconscious for {counted(minutes, 'minute')}.")
+    v.state.wake_in = max(v.state.wake_in, 60 * minutes)
+
+
+def _stack(v: Victim, result: Level) -> list[Dice]:
+    """Moves the level on. Returns the dice for each spell of unconsciousness that this starts."""
+    old = v.state.level
+    level = result
+    if LEVELS.index(result) <= LEVELS.index(old):
+        stays = v.classic and (result == "stunned" or (result, old) == ("wounded", "mortally_wounded"))
+        level = old if stays else LEVELS[LEVELS.index(old) + 1]
+        if not stays:
+            v.step("D6-R24", f"On top of {label_of(old)}, that makes {label_of(level)}.")
+    if level != old:
+        v.set_level(level)
+    if level == "dead":
+        return []
+    out_for = _stun(v) if result == "stunned" else []
+    if v.classic and result != "stunned":
+        v.step("D6-B5", "Falls, and takes no more actions this round.")
+        v.add("prone")
+    if level == "mortally_wounded":
+        v.add("unconscious", "prone")
+    elif level == "incapacitated" and old != level and not _stays_up(v):
+        v.add("unconscious", "prone")
+        out_for.append(TEN_DICE)
+    return out_for
+
+
+def _stun(v: Victim) -> list[Dice]:
+    state = v.state
+    v.add("stunned")
+    state.stun_rounds = 2
+    if not v.classic:
+        return []
+    state.stuns = (*state.stuns, STUN_COUNTS_FOR)[-MAX_LIST:]
+    if len(state.stuns) < v.con // PIPS or "stun_count" in v.options.host_rolls:
+        return []
+    v.step("D6-B6", f"{counted(len(state.stuns), 'stun')}, as many as CON has dice: knocked out.")
+    v.add("unconscious", "prone")
+    return [TWO_DICE]
+
+
+def passes(v: Victim, purpose: str, rule: str, pips: int, difficulty: int) -> bool:
+    roll = v.check(purpose, v.pool(pips), difficulty, high=True)
+    note_wild_one(v, roll, v.options.wild_one)
+    v.step(rule, outcome_text(roll))
+    return bool(roll.success)
+
+
+def _stays_up(v: Victim) -> bool:
+    if "incapacitated" in v.options.host_rolls:
+        return True
+    if v.classic or v.has("unconscious"):
+        return False
+    stamina = read_code(v.sheet.stamina, "combatant.stamina") if v.sheet.stamina else v.con
+    return passes(v, "stamina", "D6-B5", stamina, MODERATE)
+
+
+def _heart(v: Victim, parts: tuple[Part, ...]) -> None:
+    damage = next((part.uncapped for part in parts if part.location == "heart"), 0)
+    if v.has("dead") or damage <= 3 * v.con_value or passes(v, "heart", "D6-L8", v.con, 3 * damage):
+        return
+    if v.state.hearts_lost + 1 < v.sheet.hearts:
+        v.step("D6-L8", "One heart is destroyed.")
+        v.state.hearts_lost += 1
+    else:
+        v.step("D6-L8", "The heart stops.")
+        v.set_level("dead")
+
+
+def _blacks_out(v: Victim, hit: Hit, parts: tuple[Part, ...]) -> bool:
+    thresholds = ((part.damage, LOCATIONS[part.location].blackout[hit.physical]) for part in parts)
+    jolts = [damage for damage, least in thresholds if least is not None and damage >= least]
+    return bool(jolts) and not passes(v, "blackout", "D6-L3", v.con, 5 + 2 * max(jolts))
+
+
+def _maim(v: Victim, hit: Hit, part: Part) -> None:
+    state = v.state
+    if part.damage < WORSE_THAN_STUN:
+        return
+    if part.location == "eye":
+        v.step("D6-L5", f"The {hit.side} eye is blinded.")
+        state.blind_eyes = tuple(sorted({*state.blind_eyes, str(hit.side)}))
+        v.switch("one_eye_blind", len(state.blind_eyes) == 1)
+        v.switch("blind", len(state.blind_eyes) > 1)
+    elif part.location in LIMBS and v.options.limb_effects:
+        limb = f"{hit.side} {part.location.rpartition('_')[2]}"
+        drops = limb.endswith(("arm", "hand"))
+        v.step("D6-R25", f"The {limb} is disabled{', and drops what it holds' * drops}.")
+        v.news.append(f"loses the use of the {limb}")
+        state.disabled = tuple(sorted({*state.disabled, limb}))[:MAX_LIST]

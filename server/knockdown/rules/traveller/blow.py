@@ -1,0 +1,108 @@
+"""One hit: where it lands, what it takes, how severe it is, and what the table makes of that."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import astuple
+
+from knockdown.engine.bout import Next
+from knockdown.engine.dice import ONE_DIE, Dice
+from knockdown.engine.errors import unknown
+from knockdown.engine.names import fold
+from knockdown.engine.working import Sort, side_of
+from knockdown.rules.traveller import effects
+from knockdown.rules.traveller.damage import Damage, Threat, allocate, past_armor, roll_damage, written_damage
+from knockdown.rules.traveller.table import D66, ROWS, SEVERITIES, Location
+from knockdown.rules.traveller.victim import Triple, Victim
+from knockdown.rules.traveller.wire import Blow, Wound
+
+LOCATION_DICE = D66()
+AID_WINDOW = 5 * 60
+
+
+class Spot(NamedTuple):
+    row: int
+    side: str | None
+
+
+def blow(v: Victim, event: Blow) -> Next:
+    written_damage(v, event)
+    row = _named_row(v, event.location)
+    if v.has("dead"):
+        v.wounds.append(Wound(v.event, row, v.table[row].part if row else None))
+        return None
+    if row is None:
+        # Rows with the same effects are alike, unless armor tells them apart.
+        alike = None if v.explaining or v.sheet.armor else _by_effects(tuple(map(v.table.__getitem__, ROWS)))
+        row = v.roll("location", LOCATION_DICE, alike)
+    v.step("TR-R3", f"Location {row}: {v.table[row].part}.")
+    threat = Threat(None, sum(astuple(event.lost))) if event.lost else past_armor(v, event, row)
+    side: str | None = event.side if v.table[row].sided else None
+    if v.table[row].sided and not side and (threat.dice or max(threat.flat, threat.least) > 0):
+        side = side_of(v.roll("side", ONE_DIE, bool))  # only recorded, so the odds need not follow both
+        v.step("TR-R2", f"The {side} side.")
+    return _strike, event, Spot(row, side), threat
+
+
+@lru_cache(maxsize=8)
+def _by_effects(table: tuple[Location, ...]) -> Sort:
+    return lambda row: table[ROWS.index(row)][1:]
+
+
+def _named_row(v: Victim, location: int | str | None) -> int | None:
+    if location is None or fold(str(location)) == "random":
+        return None
+    names = {str(row): row for row in ROWS}
+    for row in ROWS:
+        for name in (v.table[row].part, *v.table[row].part.split("/")):
+            names.setdefault(name, row)
+    found = next((row for name, row in names.items() if fold(name) == fold(str(location))), None)
+    if found is None:
+        raise unknown(v.field("location"), "location", location, names)
+    return found
+
+
+def _strike(v: Victim, event: Blow, spot: Spot, threat: Threat) -> Next:
+    if event.lost is None:
+        damage = roll_damage(v, threat)
+    else:
+        dice, roll = written_damage(v, event), v.prepare("damage")
+        if isinstance(dice, Dice) and v.is_given("damage"):
+            v.throw(roll, dice)
+        damage = Damage((), threat.flat, (roll.faces or []).count(6) >= 2)
+    if not damage.total:
+        v.step("TR-R5", "No damage gets through: no wound.")
+        v.wounds.append(Wound(v.event, spot.row, v.table[spot.row].part, spot.side))
+        return None
+    return _wound, event, spot, damage
+
+
+def _wound(v: Victim, event: Blow, spot: Spot, damage: Damage) -> Next:
+    state, before, shown = v.state, v.state.stats, v.shown()
+    if event.lost:
+        strength, dexterity, endurance = (
+            max(0, now - lost) for now, lost in zip(before, astuple(event.lost), strict=True)
+        )
+        state.stats = (strength, dexterity, endurance)
+        v.step("TR-R24", f"{damage.total} damage, as the tabletop applied it: {shown} to {v.shown()}.")
+    else:
+        allocate(v, damage)
+    v.injury += damage.total
+    state.aid_window, state.rested = AID_WINDOW * v.cepheus, 0
+    return _suffer, event.energy, spot, damage.total, damage.critical, before
+
+
+def _suffer(v: Victim, energy: bool, spot: Spot, total: int, critical: bool, before: Triple) -> None:
+    zeros = v.state.stats.count(0) - (0 if v.options.severity == "total" else before.count(0))
+    level = 2 if critical else min(2, zeros)
+    if critical:
+        v.step("TR-S3", "Two sixes: a critical hit, so a Major wound.")
+    else:
+        v.step(
+            "TR-S2",
+            f"{('No stat', 'One stat', 'Two stats', 'Three stats')[zeros]} at zero: {SEVERITIES[level].capitalize()}.",
+        )
+    wound = Wound(v.event, spot.row, v.table[spot.row].part, spot.side, total, SEVERITIES[level], critical)
+    if v.explaining:
+        v.wounds.append(wound)
+    effects.suffer(v, wound, v.table[spot.row], level, energy, before)

@@ -1,0 +1,32 @@
+"""What stats at zero mean."""
+
+from knockdown.rules.traveller.damage import Damage, onto_highest
+from knockdown.rules.traveller.victim import State, Triple, Victim
+
+
+def lose_points(v: Victim, points: int, rule: str, cause: str) -> None:
+    """Damage that is not dice."""
+    shown = v.shown()
+    v.state.stats = onto_highest(v.state.stats, Damage((), points))
+    v.injury += points
+    v.step(rule, f"{cause} for {points}: {shown} to {v.shown()}." if points else f"{cause}.")
+
+
+def count_zeros(v: Victim, before: Triple) -> None:
+    state, rule = v.state, "TR-B7" if v.cepheus else "TR-B3"
+    zeros = state.stats.count(0)
+    if zeros == 3:
+        v.step(rule, "All three stats are at zero: dead.")
+        v.state = State(state.v, ("dead",), state.stats, state.injuries)
+        return
+    all_damaged = all(now < full for now, full in zip(state.stats, v.full, strict=True))
+    if (all_damaged if v.cepheus else zeros == 2) and v.switch("seriously_wounded", True):
+        v.step(rule, f"{'Every stat is damaged' if v.cepheus else 'Two stats are at zero'}: seriously wounded.")
+    if zeros < (2 if v.cepheus else 1) or (v.has("unconscious") and zeros == before.count(0)):
+        return
+    if v.has("unaware"):
+        v.step("TR-R21", "Stays conscious until the hit is noticed.")
+    else:
+        v.step(rule, f"Unconscious{'' if v.cepheus else ' for 3 hours' if zeros == 2 else ' for 10 minutes'}.")
+        v.add("unconscious", "prone")
+        state.wake_in, state.failed_wakings = max(state.wake_in, v.time_out()), 0

@@ -1,0 +1,184 @@
+"""Armor, the damage dice, and which stats take them."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from knockdown.engine.dice import ONE_DIE, Dice, parse_dice
+from knockdown.engine.limits import MAX_DICE
+from knockdown.engine.names import counted
+from knockdown.engine.working import Sort
+from knockdown.rules.traveller.victim import DEX, END, STATS, STR, Triple, Victim
+from knockdown.rules.traveller.wire import Armor, Blow
+
+TIES = (END, STR, DEX)
+
+
+class KeptDice(Dice):
+    """The dice that get past armor. Faces that were thrown before it was counted may come too: the first are kept."""
+
+    def __init__(self, count: int, add: int, thrown: int) -> None:
+        super().__init__(count, add)
+        self.thrown = thrown
+
+    def total(self, faces: Sequence[int]) -> int:
+        return super().total(faces[: self.count] if len(faces) <= self.thrown else faces)
+
+
+kept_dice = lru_cache(maxsize=256)(KeptDice)
+
+
+class Threat(NamedTuple):
+    """What is left of an attack after armor."""
+
+    dice: Dice | None
+    flat: int  # may be negative
+    least: int = 0
+
+
+class Damage(NamedTuple):
+    blocks: tuple[int, ...]  # each goes whole onto one stat
+    points: int
+    critical: bool = False
+
+    @property
+    def total(self) -> int:
+        return sum(self.blocks) + self.points
+
+
+def written_damage(v: Victim, blow: Blow) -> Dice | int:
+    written = blow.damage
+    if written is None:
+        if blow.lost is None:
+            raise v.refuse("damage", "missing. A blow needs `damage` or `lost`.")
+        return 0
+    if isinstance(written, int) or (written.strip().isdecimal() and len(written) < 5):
+        return int(written)
+    dice = parse_dice(written, v.field("damage"))
+    if dice.times != 1 or abs(dice.add) > 1000:
+        raise v.refuse("damage", f"write it like '3D' or '2D+1', with at most {MAX_DICE} dice and no multiplier.")
+    return dice
+
+
+def past_armor(v: Victim, blow: Blow, row: int) -> Threat:
+    written, worn = written_damage(v, blow), v.sheet.armor or ()
+    layers = [
+        each for each in ((worn,) if isinstance(worn, Armor) else worn) if each.covers is None or row in each.covers
+    ]
+    rigid = sum(each.rigid for each in layers) if blow.rigid is None else blow.rigid
+    flexible = sum(each.flexible for each in layers) if blow.flexible is None else blow.flexible
+    count, add = (0, written) if isinstance(written, int) else (written.count, written.add)
+    if v.cepheus:
+        v.step("TR-B6", f"Effect {blow.effect:+}, less armor {rigid + flexible}.")
+        flat = blow.effect - rigid - flexible
+        return (
+            Threat(kept_dice(count, add, count), flat, int(blow.effect >= 6))
+            if count
+            else Threat(None, add + flat, int(blow.effect >= 6))
+        )
+    if not count:
+        return Threat(None, add)
+    softened = min(flexible, max(0, count - rigid))
+    left = max(0, count - rigid - softened)
+    kept = left if blow.uncapped else min(left, v.options.max_dice)
+    if kept != count:
+        limit = f", of which {kept} can reach a person" if kept < left else ""
+        points = f" and {counted(softened, 'point')}" if softened else ""
+        v.step("TR-B5", f"{count}D against rigid armor {rigid} and flexible {flexible} leaves {left}D{limit}{points}.")
+    return Threat(kept_dice(kept, add, count) if kept else None, softened)
+
+
+def _from_faces(faces: Sequence[int], flat: int, least: int) -> Damage:
+    """A negative adjustment comes off the last dice."""
+    blocks, owed = list(faces), max(0, -flat)
+    while owed and blocks:
+        cut = min(owed, blocks[-1])
+        blocks[-1], owed = blocks[-1] - cut, owed - cut
+        if not blocks[-1]:
+            blocks.pop()
+    points = max(0, flat)
+    return Damage(tuple(blocks), points if blocks or points else least, faces.count(6) >= 2)
+
+
+@lru_cache(maxsize=512)
+def _by_effect(stats: Triple | None, flat: int, least: int) -> Sort:
+    """Throws are alike if they leave the same stats; for first blood, if they have the same total."""
+
+    def effect(faces: Sequence[int]) -> object:
+        damage = _from_faces(faces, flat, least)
+        return damage.total, damage.critical, stats and onto_highest(stats, damage)
+
+    return effect
+
+
+def roll_damage(v: Victim, threat: Threat) -> Damage:
+    dice, flat, least = threat
+    if dice is None:
+        return Damage((), max(flat, least))
+    first_blood, flat = v.state.stats == v.full, flat + dice.add
+    roll = v.prepare("damage")
+    alike = (
+        None if v.options.allocation == "player" else _by_effect(None if first_blood else v.state.stats, flat, least)
+    )
+    total = v.throw(roll, dice, alike, by_faces=True) - dice.add
+    if roll.faces:
+        return _from_faces(roll.faces, flat, least)
+    if dice.count > 1:
+        v.warn("Only a total was given for the damage, so there is no critical, and its dice count as even.")
+    share, spare = divmod(total, dice.count)
+    return _from_faces([share + (index < spare) for index in range(dice.count)], flat, least)._replace(critical=False)
+
+
+def _highest(stats: Sequence[int]) -> int:
+    return max(TIES, key=stats.__getitem__)
+
+
+def onto_highest(before: Triple, damage: Damage) -> Triple:
+    stats = list(before)
+    for block in (*damage.blocks, *[1] * min(damage.points, sum(before))):
+        while block and any(stats):
+            index = _highest(stats)
+            stats[index], block = max(0, stats[index] - block), max(0, block - stats[index])
+    return stats[STR], stats[DEX], stats[END]
+
+
+def allocate(v: Victim, damage: Damage) -> None:
+    state, before = v.state, v.shown()
+    first_blood = state.stats == v.full
+    if first_blood:
+        _place(v, damage.total, "end" if v.cepheus else "pick")
+    elif v.options.allocation == "player":
+        for block in (damage.total,) if v.cepheus else damage.blocks:
+            _place(v, block, "choose")
+        state.stats = onto_highest(state.stats, Damage((), 0 if v.cepheus else damage.points))
+    else:
+        state.stats = onto_highest(state.stats, damage)
+    rule = (
+        "TR-B6"
+        if v.cepheus and first_blood
+        else "TR-B2"
+        if first_blood or v.options.allocation == "player"
+        else "TR-R6"
+    )
+    v.step(rule, f"{damage.total} damage{', first blood' * first_blood}: {before} to {v.shown()}.")
+
+
+def _place(v: Victim, amount: int, how: str) -> None:
+    """One block onto one stat, and any excess onto the next."""
+    while amount and (left := [index for index, value in enumerate(v.state.stats) if value]):
+        stats = list(v.state.stats)
+        if len(left) == 1 or (how == "end" and END in left):
+            index = left[-1]
+        elif how == "pick":
+            picked = _PICKS[len(left)]
+            index = left[picked(v.roll("pick", ONE_DIE, picked))]
+        elif v.options.allocation == "player":
+            choices = [STATS[each] for each in sorted(TIES, key=lambda each: -stats[each]) if each in left]
+            index = STATS.index(v.question("allocation", choices, f"Which stat takes {counted(amount, 'point')}"))
+        else:
+            index = _highest(stats)
+        stats[index], amount = max(0, stats[index] - amount), max(0, amount - stats[index])
+        v.state.stats = (stats[STR], stats[DEX], stats[END])
+
+
+_PICKS: dict[int, Callable[[int], int]] = {3: lambda die: (die - 1) // 2, 2: lambda die: (die - 1) // 3}

@@ -1,0 +1,135 @@
+"""What the table's columns do, up to the wound's severity."""
+
+from knockdown.engine.dice import ONE_DIE, TWO_DICE
+from knockdown.engine.limits import MAX_LIST
+from knockdown.engine.names import counted, listed
+from knockdown.engine.wire import Modifier
+from knockdown.engine.working import outcome_text
+from knockdown.rules.traveller.consciousness import count_zeros, lose_points
+from knockdown.rules.traveller.table import AMPUTATION, Location
+from knockdown.rules.traveller.victim import DEX, END, Injury, Triple, Victim
+from knockdown.rules.traveller.wire import Wound
+
+PASSING = ("drop", "stun", "fall", AMPUTATION)  # everything else in a cell is a lasting injury
+BRAIN_INJURIES = ("undecided", "paralysis", "coma", "impaired_speech", "blindness", "altered_personality", "seizures")
+NECK = 31
+
+
+def suffer(v: Victim, wound: Wound, location: Location, level: int, energy: bool, before: Triple) -> None:
+    columns = location.columns[: level + 1]
+    # Each effect, and whether its worst mention is in the Major column.
+    found = {effect: column == 2 for column, cell in enumerate(columns) for effect in cell.effects}
+    lasting = {name: major for name, major in found.items() if name not in PASSING}
+    where = f"{wound.side} {location.part}" if wound.side else location.part
+    v.step("TR-L1", f"{where.capitalize()}: {listed([name for name in found if name != AMPUTATION]) or 'no effect'}.")
+    v.news.append(f"takes a {wound.severity} wound" + ("" if any(map(str.isdigit, where)) else f" to the {where}"))
+    if any(v.state.stats):
+        rates = [cell.bleed for cell in columns]
+        bleed = (
+            0 if energy and v.options.cauterize_all else sum(rates) if v.options.bleed_combine == "add" else max(rates)
+        )
+        if AMPUTATION in found and level == 2 and _amputates(v, wound.injury):
+            lasting["amputated"] = True
+            bleed += _stump(v, energy)
+        _bleed(v, wound, bleed)
+        if "drop" in found and _drops(v, wound.side):
+            wound.effects.append("drop")
+        _stay_up(v, wound, "fall" in found, location.unsteady)
+        if "stun" in found:
+            _stun(v, wound, level + 1)
+        if "spine" in found:
+            v.step("TR-R19", f"Spine: paralysed in {'all limbs' if wound.location == NECK else 'the legs'}.")
+            v.add("paralysed", "prone")
+    count_zeros(v, before)
+    wound.effects += lasting
+    _record(v, [Injury(name, where, major, _detail(v, name, wound)) for name, major in lasting.items()])
+
+
+def _amputates(v: Victim, damage: int) -> bool:
+    if v.options.amputation == "off" or damage < 2 * v.full[END]:
+        return False
+    v.step("TR-R17", f"{damage} is at least twice full END: a heavy hit.")
+    lost = v.options.amputation == "auto" or v.question("amputation", ("no", "yes")) == "yes"
+    v.step("TR-E15", "The part is lost." if lost else "The part is not lost.")
+    return lost
+
+
+def _stump_rate(die: int) -> int:
+    return (die + 1) // 2
+
+
+def _stump(v: Victim, energy: bool) -> int:
+    if energy:
+        v.step("TR-E15", "The energy weapon cauterizes the stump.")
+        return 0
+    rate = _stump_rate(v.roll("stump", ONE_DIE, _stump_rate))
+    v.step("TR-R17", f"The stump bleeds {rate}.")
+    return rate
+
+
+def _bleed(v: Victim, wound: Wound, rate: int) -> None:
+    if rate:
+        v.step("TR-R10", f"Bleeds {rate} a round, from the next round on.")
+        v.add("bleeding")
+        v.state.fresh_bleed += rate
+        wound.bleed = rate
+
+
+def _drops(v: Victim, side: str | None) -> bool:
+    if v.options.drop_check:
+        roll = v.check("drop", TWO_DICE, v.state.stats[DEX])
+        v.step("TR-R14", outcome_text(roll))
+        if roll.success:
+            return False
+    v.step("TR-R14", f"Drops whatever that {side + ' ' if side else ''}hand holds.")
+    v.news.append("drops what they hold")
+    return True
+
+
+def _stay_up(v: Victim, wound: Wound, falls: bool, unsteady: bool) -> None:
+    if v.has("prone") or v.has("unconscious"):
+        return
+    if v.options.stopping_power:
+        penalty = [Modifier("a head or leg hit", v.options.stopping_power_modifier)] if unsteady else []
+        roll = v.check("standing", TWO_DICE, v.state.stats[END], *penalty)
+        if roll.total == TWO_DICE.lowest:
+            roll.success = True
+            v.step("TR-G3", "Two ones on the standing roll: stays up, and does not notice the hit.")
+            v.add("unaware")
+            v.state.unaware_rounds = v.state.unaware_rounds or 2
+            return
+        v.step("TR-R20", outcome_text(roll))
+        falls = not roll.success
+    if falls:
+        wound.effects.append("fall")
+        v.add("prone")
+        lose_points(v, v.options.fall_damage, "TR-R15", "Falls")
+
+
+def _stun(v: Victim, wound: Wound, rounds: int) -> None:
+    state = v.state
+    wound.effects.append("stun")
+    if v.has("unaware"):
+        v.step("TR-R21", "The stun waits until the hit is noticed.")
+        state.delayed_stun = max(state.delayed_stun, rounds)
+    else:
+        v.step("TR-R16", f"Stunned for this round and {counted(rounds, 'round')} more.")
+        v.add("stunned")
+        state.stun_rounds = max(state.stun_rounds, rounds + 1)
+
+
+def _detail(v: Victim, name: str, wound: Wound) -> str:
+    if name == "concussion":
+        return "serious" if v.has("unconscious") or v.state.stats.count(0) > v.cepheus else "mild"
+    if name == "spine":
+        return "all limbs" if wound.location == NECK else "legs"
+    if name == "brain" and not v.has("dead"):
+        picked = v.question("brain", BRAIN_INJURIES).replace("_", " ")
+        v.step("TR-E11", f"What the brain injury does is the referee's choice: {picked}.")
+        return picked
+    return "ribs broken too" if name in ("lung", "heart") else ""
+
+
+def _record(v: Victim, injuries: list[Injury]) -> None:
+    if v.explaining:  # no rule reads them, so the odds do without
+        v.state.injuries = tuple(dict.fromkeys((*v.state.injuries, *injuries)))[-MAX_LIST:]

@@ -1,0 +1,146 @@
+"""A Traveller in the middle of a request, and what is remembered of them."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct, to_builtins
+from msgspec.structs import astuple, replace
+
+from knockdown.engine import memory
+from knockdown.engine.bout import Bout, Condition, Standing
+from knockdown.engine.errors import invalid
+from knockdown.engine.limits import SHORT_LIST, Name, Score, Tally
+from knockdown.engine.names import counted
+from knockdown.engine.wire import Due
+from knockdown.engine.working import Purpose, Source
+from knockdown.rules.traveller.citations import RULES
+from knockdown.rules.traveller.table import read_table
+from knockdown.rules.traveller.wire import Request, Stats
+
+Triple = tuple[int, int, int]
+STATS = ("str", "dex", "end")
+STR, DEX, END = range(3)
+KNOCKED_OUT, SERIOUSLY_WOUNDED = 10 * 60, 3 * 3600  # seconds unconscious
+
+
+class Injury(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    name: Name
+    where: Annotated[str, Meta(max_length=600)]
+    major: bool = False
+    detail: Name = ""
+
+
+class State(memory.State, tag="traveller"):
+    stats: tuple[Score, Score, Score] = (0, 0, 0)
+    injuries: Annotated[tuple[Injury, ...], SHORT_LIST] = ()
+    bleed: Tally = 0
+    fresh_bleed: Tally = 0  # from this round's wounds, which do not tick yet
+    stun_rounds: Tally = 0  # round ends to go, as are the next two
+    unaware_rounds: Tally = 0
+    delayed_stun: Tally = 0
+    wake_in: Tally = 0  # seconds, as are the next three
+    aid_window: Tally = 0
+    rested: Tally = 0
+    spare_seconds: Tally = 0  # too few for a round
+    failed_wakings: Tally = 0
+
+
+class Victim(Bout[State]):
+    RULES = RULES
+    CONDITIONS = {
+        "unconscious": Condition("Unconscious", "Out cold.", "is knocked out", "wakes up"),
+        "stunned": Condition("Stunned", "Cannot attack or move.", "is stunned", "recovers from stun"),
+        "paralysed": Condition("Paralysed", "From a spine injury, until the referee says otherwise.", "is paralysed"),
+        "prone": Condition("Prone", "On the ground until they get up.", "falls prone"),
+        "dead": Condition("Dead", "Three stats at zero. Replaces every other condition."),
+        "bleeding": Condition("Bleeding", "Loses points each round until treated.", "is bleeding", "stops bleeding"),
+        "seriously_wounded": Condition("Seriously wounded", "Needs a hospital.", "is seriously wounded"),
+        "unaware": Condition("Unaware", "Has not noticed the hit yet.", "does not notice the hit"),
+    }
+    PURPOSES = {
+        "location": Purpose("Hit location"),
+        "side": Purpose("Side (1-3 right)"),
+        "damage": Purpose("Damage"),
+        "pick": Purpose("Stat for first blood"),
+        "allocation": Purpose("Which stat takes the damage", own=True),
+        "amputation": Purpose("Is the part lost", referee=True),
+        "stump": Purpose("Bleeding from the stump"),
+        "brain": Purpose("What does the brain injury do", referee=True),
+        "drop": Purpose("Keep hold", own=True, modifiable=True),
+        "standing": Purpose("Stay standing", own=True, modifiable=True),
+        "waking": Purpose("Wake up", own=True, modifiable=True),
+    }
+
+    def __init__(self, request: Request, source: Source) -> None:
+        sheet = self.sheet = request.combatant
+        super().__init__(request, source, memory.recall(sheet.memory, State))
+        self.options = request.options
+        self.cepheus = request.options.base == "cepheus"
+        self.table = read_table(sheet.table)
+        self.full: Triple = astuple(sheet.full)
+        self.state.stats = astuple(sheet.stats or sheet.full)
+        for name, full, now in zip(STATS, self.full, self.state.stats, strict=True):
+            if not full:
+                raise invalid(f"combatant.full.{name}", "a full stat is at least 1.")
+            if now > full:
+                raise invalid(f"combatant.stats.{name}", f"{now} is more than its full value, {full}.")
+        for condition in self.take_conditions(sheet.conditions):
+            self._respect(condition, self.has(condition))
+
+    def _respect(self, condition: str, on: bool) -> None:
+        """The referee set or cleared this by hand, so its timers start again."""
+        state = self.state
+        if condition == "bleeding":
+            state.bleed, state.fresh_bleed = int(on), 0
+        elif condition == "stunned":
+            state.stun_rounds = 2 * on
+        elif condition == "unaware":
+            state.unaware_rounds, state.delayed_stun = 2 * on, 0
+        elif condition == "unconscious":
+            state.wake_in, state.failed_wakings = self.time_out() * on, 0
+
+    def time_out(self) -> int:
+        """Seconds until waking, or until the first roll for it."""
+        return 60 if self.cepheus else SERIOUSLY_WOUNDED if self.state.stats.count(0) >= 2 else KNOCKED_OUT
+
+    def shown(self) -> str:
+        return "/".join(map(str, self.state.stats))
+
+    def may_rest_it_off(self) -> bool:
+        return self.state.stats != self.full and not (self.has("bleeding") or self.has("seriously_wounded"))
+
+    def standing(self) -> Standing:
+        state = self.state
+        combatant = replace(
+            self.sheet, stats=Stats(*state.stats), conditions=list(state.conditions), memory=to_builtins(state)
+        )
+        effects = {"bleed": state.bleed + state.fresh_bleed, "stun_rounds": max(0, state.stun_rounds - 1)}
+        notes = [_note(injury) for injury in state.injuries]
+        if self.has("dead"):
+            return Standing(combatant, effects, [], False, notes)
+        if effects["bleed"]:
+            notes.append(f"Bleeding {effects['bleed']} a round.")
+        if state.stun_rounds:
+            more = f" and {counted(effects['stun_rounds'], 'round')} more" if effects["stun_rounds"] else ""
+            notes.append(f"Stunned for this round{more}: no attacks or movement.")
+        due = self._due(effects["bleed"])
+        return Standing(
+            combatant, effects, due, bool(due or state.stun_rounds or state.unaware_rounds or state.aid_window), notes
+        )
+
+    def _due(self, bleed: int) -> list[Due]:
+        state, length = self.state, self.options.round_seconds
+        if bleed:
+            rounds_to_live = -(-sum(state.stats) // bleed)
+            deadly_after = (
+                max(0, rounds_to_live * length - state.spare_seconds) if self.options.bleed_lethal is True else None
+            )
+            return [Due("bleeding", "round_end", f"Bleed {bleed}", None, length, deadly_after)]
+        if self.has("unconscious"):
+            return [Due("waking", "time", "Wake up", None, state.wake_in)]
+        return []
+
+
+def _note(injury: Injury) -> str:
+    outlook = "for good" if injury.name == "amputated" else "may be permanent" if injury.major else "heals with care"
+    detail = f" ({injury.detail})" if injury.detail else ""
+    return f"{injury.where.capitalize()}: {injury.name}{detail}; {outlook}."
