@@ -17,6 +17,7 @@ declare global {
     "knockdown.houseRules": string;
     "knockdown.conditions": string;
     "knockdown.lead": string;
+    "knockdown.con": string;
     "knockdown.toldIdle": boolean;
   }
 
@@ -28,6 +29,8 @@ declare global {
 declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
   namespace Hooks {
     interface HookConfig {
+      createDamageDialog: (payload: Record<string, unknown>) => void;
+      destroyDamageDialog: (id: string) => void;
       "knockdown.preApply": (actor: Actor, result: unknown, events: unknown[]) => boolean | undefined;
       "knockdown.applied": (actor: Actor, result: unknown, events: unknown[]) => void;
     }

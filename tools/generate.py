@@ -6,10 +6,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from knockdown.engine.bout import Rule
 from knockdown.engine.describe import Field
+from knockdown.engine.working import Rule
 from knockdown.rules import RULESETS, gurps
+from knockdown.rules.d6 import citations as d6_citations
+from knockdown.rules.d6 import locations
 from knockdown.rules.gurps import body, citations, criticals, wounding
+from knockdown.rules.traveller import citations as traveller_citations
+from knockdown.rules.traveller.table import HUMANOID
 from knockdown.service.openrpc import document
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -70,6 +74,35 @@ def gurps_bodies() -> str:
     return table(["Body", "Arms", "Legs", "3d"], ([code(n), p.arms, p.legs, parts(p)] for n, p in body.PLANS.items()))
 
 
+def traveller_locations() -> str:
+    rows = ([", ".join(map(str, r.rows)), r.part, *map(", ".join, (r.superficial, r.minor, r.major))] for r in HUMANOID)
+    return table(["d66", "Part", "Superficial", "Minor adds", "Major adds"], rows)
+
+
+def d6_locations() -> str:
+    rolls = {name: text for text, name in ranges(locations.BY_ROLL)}
+
+    def row(name: str, at: locations.Location) -> list[object]:
+        pairs = [
+            [f"{float(times):g}" for times in at.times],
+            at.cap or ["none"],
+            ["never" if n is None else n for n in at.blackout],
+        ]
+        onward = f"{at.overflow[0]}, {at.overflow[1]} in 6" if at.overflow else ""
+        cells = [" / ".join(map(str, pair)) for pair in pairs]
+        return [
+            rolls.get(name, ""),
+            code(name) + " (ours)" * at.ours,
+            f"-{at.aim}D",
+            at.near_miss or "",
+            *cells,
+            onward,
+        ]
+
+    head = ["3D", "Location", "Aim", "Miss by 1", "Multiplier", "Cap, x CON", "Blackout from", "Surplus"]
+    return table(head, (row(*entry) for entry in locations.LOCATIONS.items()))
+
+
 def described(ruleset: str, part: str) -> str:
     description = RULESETS[ruleset].description
     if part in ("options", "combatant"):
@@ -84,6 +117,10 @@ def described(ruleset: str, part: str) -> str:
 
 TABLES: dict[str, Callable[[], str]] = {
     "gurps rules": lambda: rules(citations.RULES),
+    "traveller rules": lambda: rules(traveller_citations.RULES),
+    "traveller locations": traveller_locations,
+    "d6 rules": lambda: rules(d6_citations.RULES),
+    "d6 locations": d6_locations,
     "gurps wounding": gurps_wounding,
     "gurps criticals": gurps_criticals,
     "gurps bodies": gurps_bodies,

@@ -47,11 +47,18 @@ export function commit(actor, { entries = [], memory, change = {}, order }) {
   const send = async () => {
     const update = { ...(memory && keep(actor, "memory", memory)), ...(order && keep(actor, `orders.${order}`, null)) };
     const others = changesPools ? entriesOf(actor).filter(({ id }) => !entries.some((entry) => entry.id === id)) : [];
-    for (const entry of [...others, ...entries]) {
-      // Entries still to come recorded the pools as they were without this change.
-      const moved = isClosed(entry)
-        ? entry
-        : { ...entry, before: plus(entry.before, change), after: plus(entry.after, change) };
+    const leftovers = (changesPools && host.leftovers?.(actor, change)) || [];
+    const decided = entries.map((entry) =>
+      entry.chores && isClosed(entry)
+        ? { ...entry, chores: { ...entry.chores, off: [...entry.chores.off, ...leftovers] } }
+        : entry,
+    );
+    for (const entry of [...others, ...decided]) {
+      // Entries still to come recorded the pools as they were without this change. One set aside is in the past.
+      const moved =
+        isClosed(entry) || entry.state === "refused"
+          ? entry
+          : { ...entry, before: plus(entry.before, change), after: plus(entry.after, change) };
       Object.assign(update, keep(actor, `queue.${entry.id}`, isClosed(entry) && !entry.chores ? null : moved));
     }
     if (changesPools) Object.assign(update, host.update(actor, plus(change, host.pools(actor))));

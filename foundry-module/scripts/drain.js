@@ -2,13 +2,14 @@
 
 import { finish } from "./commit.js";
 import { entriesOf, isFromNewerModule, ordersOf } from "./flags.js";
-import { actorAt, knownActors, report, t } from "./foundry.js";
+import { actorAt, knownActors, messageAt, report, t } from "./foundry.js";
 import { isLead } from "./lead.js";
 import { obey } from "./orders.js";
 import { isReady } from "./service.js";
 import { settle } from "./settle.js";
 import { Unreachable } from "./shared/client.js";
 import { removeDuplicates } from "./statuses.js";
+import { postCard } from "./ui/message.js";
 
 const RETRY_MS = 5000;
 
@@ -53,9 +54,12 @@ async function takeOneStep(uuid) {
   const queue = entriesOf(actor);
   const unfinished = queue.find(({ chores }) => chores);
   const [order] = ordersOf(actor);
+  // The card is the only way to answer, and GMs clear the chat log.
+  const cardless = queue.find(({ id, state, carded }) => carded && state !== "new" && !messageAt(id));
   const head = queue.find(({ state }) => state !== "refused");
   if (unfinished) await finish(actor, unfinished);
   else if (order) await obey(actor, order);
+  else if (cardless) await postCard(actor, cardless);
   else if (head?.state === "new" && isReady()) await settle(actor, head);
   else {
     await removeDuplicates(actor);

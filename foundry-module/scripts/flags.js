@@ -24,6 +24,8 @@
  * @property {string} seed
  * @property {boolean} [quiet]
  * @property {Happening["doubt"]} [doubt]
+ * @property {boolean} [fixed]
+ * @property {boolean} [resync]
  * @property {{combat: string, mark: number}} [turn] its place in a fight, which is resolved only once
  * @property {Record<string, Modifier[]>} [modifiers]
  * @property {boolean} [amended] so the result's pools overrule the host's
@@ -143,8 +145,12 @@ export function keep(actor, path, value) {
 }
 
 /**
- * Marked as ours, so that it is never taken for a blow.
+ * Marked as ours, so that it is never taken for a blow. Flags alone redraw no sheet that someone may be typing in.
  * @param {Actor} actor
  * @param {Json} update
  */
-export const write = (actor, update) => actor.update(update, /** @type {any} */ ({ [ID]: true }));
+export const write = (actor, update) =>
+  actor.update(
+    update,
+    /** @type {any} */ ({ [ID]: true, render: Object.keys(update).some((key) => !key.startsWith("flags.")) }),
+  );

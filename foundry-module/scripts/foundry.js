@@ -91,11 +91,19 @@ export function tokensOf(actor) {
   return [fighting, linked.filter((token) => token.parent?.active)].find((tokens) => tokens.length) ?? linked;
 }
 
-/** @param {Actor} actor */
+/** An NPC is also hidden while it has no token where the players are. @param {Actor} actor */
 export function isHidden(actor) {
   const [tokens, combatants] = [tokensOf(actor), combatantsOf(actor)];
-  return [tokens, combatants].some((list) => list.length > 0 && list.every((each) => each.hidden));
+  if ([tokens, combatants].some((list) => list.length > 0 && list.every((each) => each.hidden))) return true;
+  const watched = game.users.filter((user) => user.active && !user.isGM).map((user) => user.viewedScene);
+  const inView = tokens.some(({ parent, hidden }) => !hidden && (parent?.active || watched.includes(parent?.id ?? "")));
+  return !actor.hasPlayerOwner && !inView;
 }
+
+/** A world actor that is only the pattern for unlinked tokens, which would all inherit its statuses. @param {Actor} actor */
+export const isTemplate = (actor) =>
+  !tokensOf(actor).length &&
+  game.scenes.contents.some((scene) => scene.tokens.find((token) => token.actorId === actor.id));
 
 /** An NPC goes by its token's name, which may be a disguise. @param {Actor} actor */
 export const nameOf = (actor) => (!actor.hasPlayerOwner && tokensOf(actor)[0]?.name) || actor.name;

@@ -4,6 +4,7 @@
  */
 
 import { guarded, ID } from "./foundry.js";
+import { isReady } from "./service.js";
 
 const CHANNEL = `module.${ID}`;
 const WATCH_MS = 1500;
@@ -15,19 +16,34 @@ export const isLead = () => game.user.isActiveGM && claimant()[1] === TAB;
 
 const claim = guarded(() => game.user.isActiveGM && game.settings.set(ID, "lead", `${game.user.id}:${TAB}`));
 
-export function contendForLead() {
+let offered = false;
+/** The tab that leads, if it is another, cannot reach the service. */
+export let leadIsCutOff = false;
+
+/** A new tab takes the lead only once it has reached the service: a GM's tablet may never do. */
+export function offerToLead() {
+  if (offered || !isReady()) return;
+  offered = true;
   claim();
+}
+
+/** @param {() => void} onChange */
+export function watchLead(onChange) {
   Hooks.on("userConnected", () => claimant()[0] !== game.user.id && claim());
 
   // Foundry does not say when one of a user's two tabs closes. A hidden tab's timers crawl, but it still answers.
-  let unanswered = 0;
+  let misses = 0;
   game.socket.on(CHANNEL, (/** @type {string} */ message) => {
-    if (message === "lead?" && isLead()) game.socket.emit(CHANNEL, "lead!");
-    if (message === "lead!") unanswered = 0;
+    if (message === "lead?" && isLead()) game.socket.emit(CHANNEL, isReady() ? "ready" : "cut off");
+    if (message === "lead?") return;
+    if (message === "ready" || !isReady()) misses = 0;
+    if (leadIsCutOff === (message === "cut off")) return;
+    leadIsCutOff = !leadIsCutOff;
+    onChange();
   });
   setInterval(() => {
-    if (!game.user.isActiveGM || isLead()) unanswered = 0;
-    else if (++unanswered > 2) claim();
+    if (isLead()) misses = 0;
+    else if (++misses > 2 && game.user.isActiveGM) claim();
     else game.socket.emit(CHANNEL, "lead?");
   }, WATCH_MS);
 }

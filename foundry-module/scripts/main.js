@@ -5,17 +5,18 @@ import { drain, drainAll } from "./drain.js";
 import { combats, flagsOf, guarded, ID, notify, t } from "./foundry.js";
 import { host, useHost } from "./hosts/host.js";
 import { HOSTS } from "./hosts/index.js";
-import { contendForLead, isLead } from "./lead.js";
+import { isLead, offerToLead, watchLead } from "./lead.js";
 import { captureUpdate } from "./queue.js";
 import { connect } from "./service.js";
 import { define, registerSettings } from "./settings.js";
 import { registerStatuses } from "./statuses.js";
-import { closeEndedCombats, followCombat, passTime } from "./tracker.js";
+import { closeEndedCombats, followCombat } from "./tracker.js";
 import { showBadge } from "./ui/badge.js";
 import { refreshCards, renderCard } from "./ui/card.js";
 import { CheckSetup } from "./ui/check-setup.js";
 import { HouseRules } from "./ui/house-rules.js";
 import { addHudButton, refreshPanel } from "./ui/panel.js";
+import { passTime } from "./world-time.js";
 
 Hooks.once("init", () => {
   const adapter = HOSTS[game.system.id];
@@ -33,6 +34,7 @@ Hooks.once("init", () => {
       restricted: true,
     });
   }
+  host.init?.();
   Object.assign(game.modules.get(ID) ?? {}, { api });
   Hooks.once("setup", guarded(setup));
   Hooks.once("ready", guarded(ready));
@@ -73,6 +75,10 @@ function ready() {
     Hooks.on(hook, () => void setTimeout(guarded(followCombats)));
   }
   Hooks.on(
+    "deleteChatMessage",
+    guarded((message) => flagsOf(message) && drainAll()),
+  );
+  Hooks.on(
     "deleteCombat",
     guarded(() => isLead() && closeEndedCombats()),
   );
@@ -82,7 +88,7 @@ function ready() {
   );
   if (!game.user.isGM) return;
   reconnect();
-  contendForLead();
+  watchLead(showBadge);
   return followCombats();
 }
 
@@ -98,6 +104,7 @@ function reconnect() {
   if (!game.user.isGM) return;
   connect(() => {
     showBadge();
+    offerToLead();
     drainAll();
   });
 }
@@ -107,6 +114,7 @@ const followCombats = () => game.user.isActiveGM && Promise.all(combats().map(fo
 
 /** A new lead picks up whatever happened while there was none. */
 const catchUp = guarded(async () => {
+  showBadge();
   if (!isLead()) return;
   drainAll();
   await Promise.all([followCombats(), closeEndedCombats()]);

@@ -6,9 +6,10 @@
  * @typedef {{entries?: Entry[], memory?: Memory, change?: Pools}} Decision
  */
 
-import { commit, difference, discarded } from "./commit.js";
+import { commit, difference, discarded, JUST_THE_CARD } from "./commit.js";
 import { entriesOf, memoryOf, UNHURT } from "./flags.js";
 import { host } from "./hosts/host.js";
+import { newEntry } from "./queue.js";
 import { isStale } from "./settle.js";
 import { knownConditions, statusOf } from "./statuses.js";
 import { withMark } from "./tracker.js";
@@ -29,11 +30,28 @@ function decide(actor, order) {
   const memory = memoryOf(actor);
   const queued = queue.find(({ id }) => id === order.entry);
   if (queued && order.type === "discard") return discard(memory, queue, queued);
+  if (queued && order.type === "undo") {
+    return {
+      entries: [{ ...queued, state: "undone", result: undefined, chores: JUST_THE_CARD }],
+      memory: withMark(memory, queued),
+      change: difference(queued.before, queued.after),
+    };
+  }
   if (queued) {
     const next = resumed(queued, order);
-    return next ? { entries: [...vouchedFor(queue), next] } : {};
+    return next ? { entries: [...vouchedFor(queue), ...released(actor, queue, queued, order), next] } : {};
   }
   return memory.latest && memory.latest.entry.id === order.entry ? takeBack(memory, memory.latest, queue, order) : {};
+}
+
+/**
+ * Mending what had one entry refused mends the others like it. They come late, so the sheet is read again after them.
+ * @type {(actor: Actor, queue: Entry[], chosen: Entry, order: Order) => Entry[]}
+ */
+function released(actor, queue, chosen, order) {
+  if (chosen.state !== "refused") return [];
+  const alike = order.type === "confirm" ? queue.filter(({ error }) => error === chosen.error) : [];
+  return [...alike.map((entry) => again(entry)), newEntry(actor, { events: [] })];
 }
 
 /** Someone is attending to this queue, so nothing in it counts as having waited long. @param {Entry[]} queue */
@@ -72,11 +90,18 @@ function resumed(entry, { id, type, data = {} }) {
     return again(entry, { given, seed: id, amended: true });
   }
   if (type !== "amend") return null;
-  const trusted = entry.doubt !== "direct" && entry.state !== "refused";
+  const fixed = Boolean(entry.fixed) || entry.state === "refused";
+  const typed = data.changes.some((/** @type {Json | null} */ change) => change && "injury" in change);
   const events = entry.events.map((event, index) =>
-    data.changes[index] ? host.amend(event, data.changes[index], trusted) : event,
+    data.changes[index] ? host.amend(event, data.changes[index], fixed) : event,
   );
-  return again(entry, { events, modifiers: data.modifiers, amended: true, doubt: undefined });
+  return again(entry, {
+    events,
+    modifiers: data.modifiers,
+    amended: true,
+    doubt: undefined,
+    fixed: entry.fixed || typed,
+  });
 }
 
 /**
@@ -87,11 +112,8 @@ function resumed(entry, { id, type, data = {} }) {
  * @returns {Decision}
  */
 function discard(memory, queue, chosen) {
-  const alike = {
-    stale: (/** @type {Entry} */ entry) => entry.state === "new" && isStale(entry),
-    refused: (/** @type {Entry} */ entry) => !entry.carded && entry.error === chosen.error,
-  }[String(chosen.state)];
-  const dropped = queue.filter((entry) => entry === chosen || alike?.(entry));
+  const alike = (/** @type {Entry} */ entry) => chosen.state === "stale" && entry.state === "new" && isStale(entry);
+  const dropped = queue.filter((entry) => entry === chosen || alike(entry));
   return { entries: [...vouchedFor(queue), ...dropped.map(discarded)], memory: dropped.reduce(withMark, memory) };
 }
 

@@ -6,7 +6,7 @@
  */
 
 import { entriesOf, keep, memoryOf, write } from "./flags.js";
-import { ID, isHidden } from "./foundry.js";
+import { ID, isHidden, isTemplate } from "./foundry.js";
 import { host } from "./hosts/host.js";
 
 /** This client's entries may still be on their way, and so be missing from the queue. */
@@ -18,9 +18,9 @@ let lastSeq = 0;
  * @param {Pools} [after]
  * @returns {Entry}
  */
-function newEntry(actor, { events, dice = {}, quiet, ...rest }, after) {
+export function newEntry(actor, { events, dice = {}, quiet, ...rest }, after) {
   const id = foundry.utils.randomID();
-  const before = (!events.length && after) || host.pools(actor); // with no events, the sheet was simply set anew
+  const before = (rest.resync && after) || host.pools(actor);
   lastSeq = Math.max(lastSeq, memoryOf(actor).seq, entriesOf(actor).at(-1)?.seq ?? 0) + 1;
   return {
     ...rest,
@@ -56,7 +56,7 @@ export async function enqueue(actor, ...happenings) {
 export function captureUpdate(actor, changed, options) {
   if (options[ID] || !changed.system || actor.pack || host.unsupported(actor)) return;
   const found = host.read(actor, changed);
-  if (!found) return;
+  if (!found || isTemplate(actor)) return;
   const entry = newEntry(actor, found.happening, found.after);
   for (const [key, text] of Object.entries(keep(actor, `queue.${entry.id}`, entry))) {
     foundry.utils.setProperty(changed, key, text);

@@ -120,7 +120,7 @@ function refused(actor, entry, { message, data }) {
     const { [data.key]: _, ...given } = entry.given;
     return commit(actor, { entries: [{ ...entry, given, error: message.slice(message.indexOf(": ") + 2) }] });
   }
-  // A sheet at fault refuses every turn alike, and one card says enough.
+  // A sheet at fault refuses every turn alike. One card says so, and the later turns are let go.
   const told = isClock(entry) && !entry.carded && entriesOf(actor).some(({ error }) => error === message);
   /** @type {Entry} */
   const aside = {
@@ -129,10 +129,14 @@ function refused(actor, entry, { message, data }) {
     started: false,
     error: message,
     turn: undefined,
-    chores: told ? undefined : JUST_THE_CARD,
+    chores: JUST_THE_CARD,
   };
-  return commit(actor, { entries: [aside], memory: withMark(memoryOf(actor), entry) });
+  return commit(actor, { entries: [told ? discarded(entry) : aside], memory: withMark(memoryOf(actor), entry) });
 }
+
+/** Too frequent to take the place of a blow as the latest result: the clock, and FP going down and up. @param {Entry} entry */
+const isRoutine = ({ events }) =>
+  events.every(({ kind, fp, amount }) => CLOCK.has(kind) || kind === "fatigue" || (kind === "heal" && fp && !amount));
 
 /** @param {Entry} entry */
 const isClock = ({ events }) => events.every(({ kind }) => CLOCK.has(kind));
@@ -150,8 +154,8 @@ function resolved(actor, entry, result) {
   const standing = { memory, conditions, shock: result.effects.shock ?? 0, due: result.due, ticking: result.ticking };
   const replayable = { ...entry, turn: undefined, result: undefined, error: undefined, started: false };
   const latest =
-    isClock(entry) && !chores.card
-      ? afterSilence(old.latest, replayable)
+    isRoutine(entry) && !chores.card
+      ? afterSilence(entry.resync ? undefined : old.latest, replayable)
       : undoable(
           actor,
           old,

@@ -93,12 +93,23 @@ async function remove(actor, effects) {
 export async function applyStatuses(actor, { on, off, shock, defeated }) {
   // In the Game Aid, switching off a `prone` that is not on would also end kneeling.
   for (const id of off) if (actor.statuses.has(id)) await actor.toggleStatusEffect(id, { active: false });
-  for (const id of on)
-    if (!actor.statuses.has(id)) await actor.toggleStatusEffect(id, { active: true, overlay: id === "dead" });
+  for (const id of on) if (!actor.statuses.has(id)) await switchOn(actor, id);
   if (shock !== undefined) await showShock(actor, shock);
   for (const combatant of defeated === undefined ? [] : combatantsOf(actor)) {
     if (combatant.defeated !== defeated) await combatant.update({ defeated });
   }
+}
+
+/**
+ * @param {Actor} actor
+ * @param {string} id
+ */
+async function switchOn(actor, id) {
+  await remove(
+    actor,
+    effectsWith(actor, (status) => status === id),
+  ); // disabled or expired, it would stop the toggle
+  await actor.toggleStatusEffect(id, { active: true, overlay: id === "dead" });
 }
 
 /**
@@ -126,8 +137,12 @@ export async function removeDuplicates(actor) {
   const { shock, memory } = memoryOf(actor);
   const isOurs = (/** @type {ActiveEffect} */ effect) => effect.statuses.has(`shock${shock}`);
   const isEcho = (/** @type {ActiveEffect} */ effect) => memory && host.isEcho?.(actor, [...effect.statuses][0]);
+  /** The GM's own effect may carry the same status under its own name. @type {(effect: ActiveEffect, index: number, all: ActiveEffect[]) => boolean} */
+  const isRepeat = (effect, index, all) => all.findIndex(({ name }) => name === effect.name) < index;
   const shocks = shockEffects(actor);
   const kept = shocks.find(isOurs) ?? shocks.filter((effect) => !isEcho(effect)).at(-1);
-  const twins = knownConditions().flatMap(({ id }) => effectsWith(actor, (status) => status === statusOf(id)).slice(1));
+  const twins = knownConditions().flatMap(({ id }) =>
+    effectsWith(actor, (status) => status === statusOf(id)).filter(isRepeat),
+  );
   await remove(actor, [...shocks.filter((effect) => effect !== kept), ...twins]);
 }

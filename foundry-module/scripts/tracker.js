@@ -1,5 +1,5 @@
 /**
- * Turns, rounds and world time as events.
+ * Turns and rounds as events.
  *
  * Each moment of a fight has a mark, which only grows, and an actor remembers the last one it was sent. So events come
  * from comparing that with the tracker as it stands: a rewind or an edit repeats nothing, and a late lead catches up.
@@ -14,7 +14,6 @@ const MOMENTS = ["turn_start", "turn_end", "round_end"];
 const [START, END, ROUND_END] = [0, 1, 2];
 const OVER = Number.MAX_SAFE_INTEGER;
 const MOST_ROUNDS_AT_ONCE = 60;
-const YEAR = 365 * 24 * 3600; // the service takes no more at once
 
 /** @type {(round: number, moment: number) => number} */
 const markOf = (round, moment) => round * MOMENTS.length + moment;
@@ -101,19 +100,4 @@ export async function closeEndedCombats() {
     return enqueue(actor, ...ended.map((combat) => ({ events, turn: { combat, mark: OVER } })));
   });
   await Promise.all(writes);
-}
-
-/**
- * Foundry also moves the clock with each round, which fighters have already counted.
- * @param {number} elapsed
- */
-export async function passTime(elapsed) {
-  const seconds = Math.round(elapsed);
-  if (seconds <= 0) return;
-  const waiting = knownActors().filter(
-    (actor) => (memoryOf(actor).ticking || entriesOf(actor).length) && !isFighting(actor),
-  );
-  await Promise.all(
-    waiting.map((actor) => enqueue(actor, { events: [{ kind: "time", seconds: Math.min(seconds, YEAR) }] })),
-  );
 }

@@ -84,11 +84,14 @@ function blows(calculator, args) {
     damage: count(hit.effectiveDamage),
     dr: count(calculator.DR),
     divisor: divisor === -1 ? "ignores_dr" : divisor > 0 ? divisor : undefined,
+    flexible: Boolean(calculator.isFlexibleArmor) || undefined,
     injury: count(hit.unmodifiedPointsToApply),
     lost: count(hit.pointsToApply),
   }));
-  if (args[3] != null && total(events) === injury) return { events };
-  return { events: [{ ...shared, damage: injury, injury, lost: injury }], doubt: "direct" };
+  if (args[3] != null && total(events) === injury) {
+    return { events, fixed: Boolean(calculator.isShotgun || Number(calculator.additionalWoundModifier)) };
+  }
+  return { events: [{ ...shared, damage: injury, injury, lost: injury }], doubt: "direct", fixed: true };
 }
 
 /** @param {unknown} value */
@@ -108,6 +111,6 @@ export function blowsFromDialog(actor, lost) {
   applying.delete(actor.uuid);
   if (lost <= 0) return { ...rest, events: [] };
   if (total(events) === lost) return { ...rest, events };
-  if (events.length === 1) return { ...rest, events: [{ ...events[0], lost }] };
+  if (events.length === 1) return { ...rest, events: [{ ...events[0], lost }], fixed: true };
   return { ...rest, events: [{ kind: "blow", injury: lost, lost }], doubt: "unlocated" };
 }

@@ -70,7 +70,7 @@ export const gameAid = {
         ? max - (whole(change.damage) ?? pool.damage)
         : (whole(change.value) ?? before[name]);
     }
-    if (resync) return { after, happening: { events: [] } };
+    if (resync) return { after, happening: { events: [], resync: true } };
     return after.hp === before.hp && after.fp === before.fp
       ? null
       : { after, happening: happening(actor, before, after) };
@@ -82,12 +82,12 @@ export const gameAid = {
     return Boolean(working) && (condition === "reeling" || condition === "tired");
   },
 
-  amend(event, changes, trusted) {
+  amend(event, changes, fixed) {
     const amended = { ...event, ...changes };
     const moved = "location" in changes;
     if (moved) amended.dr = amended.location_hint = undefined;
     if (moved || "injury" in changes) amended.lost = undefined;
-    const rework = trusted && (moved || "critical" in changes) && !("injury" in changes) && event.type;
+    const rework = !fixed && (moved || "critical" in changes) && !("injury" in changes) && event.type;
     if (rework && event.damage != null) amended.injury = amended.lost = undefined;
     return amended;
   },

@@ -9,6 +9,8 @@
  * @property {GameEvent[]} events
  * @property {boolean} [quiet] the damage was applied in secret
  * @property {"unlocated" | "direct"} [doubt] why the GM may want to amend it
+ * @property {boolean} [fixed] the injury cannot be worked out again from the damage
+ * @property {boolean} [resync] the sheet was set anew, so nothing earlier can be undone
  * @property {Record<string, Answer>} [dice] rolls that the host made for the first event, by purpose
  *
  * @typedef {{ok: boolean, text: string}} Finding
@@ -25,10 +27,12 @@
  * @property {(actor: Actor, pools: Pools) => Json} update the actor update that sets these pools
  * @property {(actor: Actor, changed: Json) => {after: Pools, happening: Happening} | null} read an update about to be made
  * @property {(condition: string) => boolean} automates the host sets this condition's status itself
- * @property {(event: GameEvent, changes: Json, trusted: boolean) => GameEvent} amend
+ * @property {(event: GameEvent, changes: Json, fixed: boolean) => GameEvent} amend
  * @property {() => Finding[]} check
+ * @property {() => void} [init]
  * @property {() => void} setup
  * @property {() => Json} [options] that follow from the host's own settings
+ * @property {(actor: Actor, change: Pools) => string[]} [leftovers] statuses that the host will fail to clear after this change
  * @property {string[]} [postures] statuses that `prone` displaces
  * @property {(actor: Actor, status: string) => boolean} [isEcho] the host has put back a shock that is spent
  */

@@ -23,7 +23,7 @@
  * @typedef {{id: string, label: string, credit: string, locations: Choice[], damage_types: Choice[], traits: Choice[],
  *   conditions: Choice[], purposes: Choice[], options: Field[], combatant: Field[], gauges: string[][],
  *   example: Json,
- *   events: {id: string, label: string, fields: Field[]}[], forms?: {id: string, label: string, fields: Field[]}[]
+ *   events: {id: string, label: string, fields: Field[]}[], turn_order: string | null
  * }} Description
  * @typedef {{version: string, protocols: number[], rulesets: string[], authorized: boolean}} Greeting
  * @typedef {(key: string, data?: Record<string, string | number>) => string} Translate

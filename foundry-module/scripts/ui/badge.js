@@ -1,13 +1,15 @@
 /** Shows the GM, under the list of players, whether the service is there. */
 
 import { t } from "../foundry.js";
+import { isLead, leadIsCutOff } from "../lead.js";
 import { client, isReady } from "../service.js";
 import { button } from "../shared/dom.js";
 import { CheckSetup } from "./check-setup.js";
 
 export function showBadge() {
   if (!game.user.isGM) return;
-  const status = isReady() ? "connected" : client && client.status !== "connected" ? client.status : "connecting";
+  const working = leadIsCutOff && !isLead() ? "leadCutOff" : "connected";
+  const status = isReady() ? working : client && client.status !== "connected" ? client.status : "connecting";
   const open = () => new CheckSetup().render({ force: true });
   document.querySelector(".kd-badge")?.remove();
   const attributes = { class: `knockdown kd-badge kd-${status}`, title: t("checkSetup.title") };

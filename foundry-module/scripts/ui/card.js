@@ -105,8 +105,7 @@ function fillFooter(footer, card) {
  * @param {Actor} actor
  * @param {Due[]} owed
  */
-export function dueButtons(actor, owed) {
-  const fighting = isFighting(actor);
+export function dueButtons(actor, owed, fighting = isFighting(actor)) {
   /** @param {Due} due */
   const offer = (due) => {
     const label = dueLabel(due, t);
@@ -131,14 +130,15 @@ function gmButtons(actor, { id, state }, latest, current) {
   const orderButton = (label, type) =>
     button(t(`action.${label}`), () => order(actor, type, id), { class: type === "confirm" && "kd-primary" });
   const amend = button(t("action.amend"), () => openAmend(actor, id));
+  const undo = orderButton("undo", "undo");
   const discard = orderButton("discard", "discard");
   const byState = {
-    asking: [amend, discard],
+    asking: [undo, amend, discard],
     stale: [orderButton("resolve", "confirm"), discard],
     deadly: [orderButton("letPass", "confirm"), discard],
-    proposed: [orderButton("apply", "confirm"), amend, discard],
+    proposed: [orderButton("apply", "confirm"), undo, amend, discard],
     refused: [orderButton("retry", "confirm"), amend, discard],
-    resolved: latest ? [orderButton("undo", "undo"), amend] : [],
+    resolved: latest ? [undo, amend] : [],
   }[String(state)];
   const buttons = [...(byState ?? []), ...(current ? [button(t("action.panel"), () => openPanel(actor))] : [])];
   return buttons.length > 0 && h("div", { class: "kd-row kd-gm" }, buttons);

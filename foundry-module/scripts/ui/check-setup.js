@@ -2,6 +2,7 @@
 
 import { ID, nameOf, t } from "../foundry.js";
 import { host } from "../hosts/host.js";
+import { isLead, leadIsCutOff } from "../lead.js";
 import { client, inspect, isReady } from "../service.js";
 import { button, h, row } from "../shared/dom.js";
 import { isRegistered, knownConditions, statusOf } from "../statuses.js";
@@ -21,7 +22,14 @@ export class CheckSetup extends KnockdownWindow {
 
   /** @override */
   async content() {
-    const findings = [...(await connection()), ...versions(), ...host.check(), statuses(), ...(await selectedSheet())];
+    const findings = [
+      ...(await connection()),
+      ...lead(),
+      ...versions(),
+      ...host.check(),
+      statuses(),
+      ...(await selectedSheet()),
+    ];
     /** @param {Finding} found */
     const line = ({ ok, text }) =>
       h(
@@ -77,6 +85,9 @@ export function browserBlocks(page, service) {
   if (secure) return local ? ["localPermission", "safari"] : ["mixedContent"];
   return local && !LOOPBACK.test(page.hostname) ? ["insecurePage"] : [];
 }
+
+const lead = () =>
+  leadIsCutOff && !isLead() ? [finding(false, "leadCutOff", { name: game.users.activeGM?.name ?? "" })] : [];
 
 function versions() {
   const { generation } = game.release;

@@ -1,7 +1,7 @@
 /** One actor's injuries and traits, for the GM. @import { Description, Done, GameEvent } from "../shared/protocol.js" */
 
 import { entriesOf, keep, memoryOf, overridesOf, write } from "../flags.js";
-import { nameOf, t } from "../foundry.js";
+import { isFighting, nameOf, t } from "../foundry.js";
 import { enqueue, order } from "../queue.js";
 import { inspect } from "../service.js";
 import { ROLLERS } from "../settings.js";
@@ -101,7 +101,8 @@ class Panel extends KnockdownWindow {
       !conditions.length && !now.notes.length && h("p", {}, t("panel.none")),
       lines(now.notes, "notes"),
       lines([...now.warnings, ...(waiting ? [t("panel.waiting", { n: waiting })] : [])], "warnings"),
-      dueButtons(this.actor, now.due),
+      isFighting(this.actor) && h("small", {}, t("panel.fighting")),
+      dueButtons(this.actor, now.due, false),
       latest &&
         row(
           button(t("panel.undo"), () => order(this.actor, "undo", latest)),

@@ -134,6 +134,7 @@ for (const [uuid, source] of Object.entries(world.documents)) Documents.load(uui
 for (const combat of game.combats) combat.setupTurns();
 Hooks.callAll("setup");
 for (const hook of ["createChatMessage", "updateChatMessage"]) Hooks.on(hook, showMessage);
+Hooks.on("deleteChatMessage", ({ id }) => document.querySelector(`[data-message-id="${id}"]`)?.remove());
 for (const message of game.messages) showMessage(message);
 Hooks.callAll("renderPlayers", {}, document.querySelector("#players"));
 Hooks.callAll("ready");

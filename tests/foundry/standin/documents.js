@@ -72,7 +72,7 @@ export class ActiveEffect extends Document {
     return new Set(this.data.statuses);
   }
   get active() {
-    return !this.data.duration?.expired;
+    return !this.data.duration?.expired && !this.data.disabled;
   }
 
   static async fromStatusEffect(statusId) {
@@ -131,7 +131,7 @@ export class Scene extends Document {
     return this.embedded.Token;
   }
   get active() {
-    return true;
+    return this.data.active ?? true;
   }
 }
 

@@ -1,0 +1,143 @@
+/**
+ * OpenD6 Space, under either of its ids. A change of wound level comes too late and has no margin, so hits are read
+ * from the two opposed rolls in the chat.
+ * @import { Json } from "../shared/protocol.js"
+ * @import { Host } from "./host.js"
+ */
+
+import { guarded, ID, t } from "../foundry.js";
+import { isLead } from "../lead.js";
+import { enqueue } from "../queue.js";
+import { isReady } from "../service.js";
+import { define, hostSetting } from "../settings.js";
+import { systemOf, whole } from "./host.js";
+
+const [HEALTHY, STUNNED, WOUNDED, SEVERE] = ["healthy", "stunned", "wounded", "severely_wounded"];
+const [DOWN, MORTAL, DEAD] = ["incapacitated", "mortally_wounded", "dead"];
+/** What `wounds.value` means under each deadliness setting. @type {Record<number, string[]>} */
+const TABLES = {
+  1: [HEALTHY, STUNNED, WOUNDED, WOUNDED, WOUNDED, SEVERE, DOWN, MORTAL, DEAD],
+  2: [HEALTHY, STUNNED, WOUNDED, WOUNDED, SEVERE, DOWN, MORTAL, DEAD],
+  3: [HEALTHY, STUNNED, WOUNDED, SEVERE, DOWN, MORTAL, DEAD],
+  4: [HEALTHY, WOUNDED, SEVERE, DOWN, MORTAL, DEAD],
+  5: [HEALTHY, WOUNDED, SEVERE, MORTAL, DEAD],
+};
+/** @type {Record<string, string | undefined>} */
+const DEADLINESS = { character: "deadliness", npc: "npc-deadliness", creature: "creature-deadliness" };
+const WOUND_CONDITIONS = [STUNNED, WOUNDED, SEVERE, DOWN, "dying", DEAD];
+/** The rolls that the host makes itself, and the setting that has it do so. */
+const HOST_ROLLS = { incapacitated: "auto_status", stun_count: "track_stuns", dying: "auto_mortally_wounded" };
+const RECENT_MESSAGES = 20;
+
+const setting = (/** @type {string} */ key) => hostSetting(game.system.id, key);
+const usesBodyPoints = () => Number(setting("bodypoints")) > 0;
+const tableOf = (/** @type {Actor} */ actor) => TABLES[setting(DEADLINESS[actor.type] ?? "")] ?? TABLES[3];
+const conOf = (/** @type {Actor} */ actor) =>
+  whole(systemOf(actor).attributes?.[game.settings.get(ID, "con").trim()]?.score) ?? 0;
+
+/** @param {number} score in pips */
+function dieCode(score) {
+  const size = setting("pip_per_dice") ?? 3;
+  return `${Math.floor(score / size)}D+${score % size}`;
+}
+
+/** @type {(actor: Actor, index: number) => number} */
+const within = (actor, index) => Math.max(0, Math.min(index, tableOf(actor).length - 1));
+
+/** @type {Host} */
+export const openD6 = {
+  ruleset: "d6",
+  statusIds: { dying: MORTAL },
+  needs: ["prone", "unconscious", "blind", STUNNED, WOUNDED, SEVERE, DOWN, MORTAL, DEAD],
+  amendable: ["location", "type", "form", "facing"],
+  init: () => define("con", { type: String, default: "str" }),
+  setup: () => void Hooks.on("createChatMessage", guarded(takeHit)),
+  pools: (actor) => ({ wounds: whole(systemOf(actor).wounds.value) ?? 0 }),
+  update: (actor, { wounds }) => ({ "system.wounds.value": within(actor, wounds) }),
+  amend: (event, changes) => ({ ...event, ...changes }),
+  options: () => ({ host_rolls: Object.entries(HOST_ROLLS).flatMap(([roll, key]) => (setting(key) ? [roll] : [])) }),
+  check: () => [{ ok: !usesBodyPoints(), text: t(usesBodyPoints() ? "openD6.bodyPoints" : "openD6.captured") }],
+
+  automates: (condition) => Boolean(setting("auto_status")) && WOUND_CONDITIONS.includes(condition),
+
+  leftovers(actor, change) {
+    // On a write of 0 the host leaves its old status on.
+    return setting("auto_status") && this.pools(actor).wounds + change.wounds <= 0 ? TABLES[3].slice(1) : [];
+  },
+
+  unsupported(actor) {
+    if (!DEADLINESS[actor.type]) return t("openD6.notCreature");
+    if (usesBodyPoints()) return t("openD6.bodyPoints");
+    return dieCode(conOf(actor)).startsWith("0D") ? t("openD6.noCon") : null;
+  },
+
+  combatant(actor, { wounds }) {
+    const { attributes, pr, er } = systemOf(actor);
+    const worn = (/** @type {Json} */ resistance) =>
+      dieCode(Math.max(0, (resistance?.score ?? 0) - attributes.str.score));
+    return {
+      con: dieCode(conOf(actor)),
+      armor: { physical: worn(pr), energy: worn(er) },
+      level: tableOf(actor)[within(actor, wounds)],
+    };
+  },
+
+  poolsOf(actor, { level }) {
+    const [table, { wounds }] = [tableOf(actor), this.pools(actor)];
+    // A table that lacks the level gives the next worse, as the host does.
+    const index = table.findIndex((each) => TABLES[3].indexOf(each) >= TABLES[3].indexOf(level));
+    return { wounds: table[wounds] === level ? wounds : index };
+  },
+
+  read(actor, changed) {
+    const wounds = whole(changed.system?.wounds?.value);
+    if (wounds === undefined || wounds === this.pools(actor).wounds) return null;
+    return { after: { wounds }, happening: { events: [], resync: true } };
+  },
+};
+
+/** @type {(message: Json) => Json} */
+const flagsIn = (message) => message.flags[game.system.id] ?? {};
+
+/** Resistance rolls that have had their hit. @type {Set<string>} */
+const used = new Set();
+
+/**
+ * With the service away, or any doubt about which rolls were opposed, the host's own Apply button is left to do it.
+ * @param {Json} message
+ */
+async function takeHit(message) {
+  const { type, stun, apply, loserId } = flagsIn(message);
+  if (type !== "damageresult" || stun || !isLead() || !isReady()) return;
+  /** @type {Json[]} */
+  const recent = game.messages.contents.slice(-RECENT_MESSAGES).reverse();
+  const resistance = recent.find(
+    (each) => flagsIn(each).type === "resistance" && (!apply || each.speaker.token === loserId),
+  );
+  const target = resistance?.speaker.token;
+  const damage = recent.find(
+    (each) => totalAgainst(each, target) !== undefined && (apply || each.speaker.token === loserId),
+  );
+  if (!resistance || !damage || used.has(resistance.id)) return;
+  const actor = game.scenes.contents.map((scene) => scene.tokens.get(target)?.actor).find(Boolean);
+  if (!actor || openD6.unsupported(actor)) return;
+  used.add(resistance.id);
+  const totals = {
+    damage: Math.max(0, Number(totalAgainst(damage, target))),
+    resistance: Math.max(0, resistance.rolls[0].total),
+  };
+  const events = [{ kind: "blow", ...totals, type: flagsIn(damage).damageType === "e" ? "energy" : "physical" }];
+  await enqueue(actor, { events, quiet: message.whisper.length > 0 });
+  await message.update({ [`flags.${game.system.id}.applied`]: true });
+}
+
+/**
+ * @param {Json} message
+ * @param {string} token
+ * @returns {number | undefined} the damage that this message does to that token
+ */
+function totalAgainst(message, token) {
+  const { type, targets, targetId } = flagsIn(message);
+  if (type === "explosive") return targets?.find((/** @type {Json} */ each) => each.id === token)?.damage;
+  return type === "damage" && (!targetId || targetId === token) ? message.rolls[0]?.total : undefined;
+}

@@ -1,0 +1,38 @@
+/** World time as events. */
+
+import { entriesOf, keep, memoryOf, write } from "./flags.js";
+import { isFighting, knownActors } from "./foundry.js";
+import { enqueue } from "./queue.js";
+import { isReady } from "./service.js";
+
+const YEAR = 365 * 24 * 3600; // the service takes no more at once
+
+/** One tick at a time, since a tick may add to the one before. @type {Promise<unknown>} */
+let ticks = Promise.resolve();
+
+/** @param {number} elapsed */
+export function passTime(elapsed) {
+  const seconds = Math.round(elapsed);
+  // Foundry also moves the clock with each round, which fighters have already counted.
+  const actors = seconds > 0 ? knownActors().filter((actor) => !isFighting(actor)) : [];
+  const tick = ticks.then(() => Promise.all(actors.map((actor) => wait(actor, seconds))));
+  ticks = tick.catch(() => {});
+  return tick;
+}
+
+/**
+ * @param {Actor} actor
+ * @param {number} seconds
+ */
+async function wait(actor, seconds) {
+  const queue = entriesOf(actor).filter(({ state }) => state !== "refused");
+  if (!queue.length && !memoryOf(actor).ticking) return;
+  const last = queue.at(-1);
+  const [event] = last?.events ?? [];
+  // While the queue stands still, a running clock adds to one entry instead of making thousands.
+  const still = queue.length > 1 && (!isReady() || (queue[0].started && queue[0].state !== "new"));
+  if (last && still && last.events.length === 1 && event.kind === "time" && !event.rest) {
+    const longer = { ...last, events: [{ ...event, seconds: Math.min(event.seconds + seconds, YEAR) }] };
+    await write(actor, keep(actor, `queue.${last.id}`, longer));
+  } else await enqueue(actor, { events: [{ kind: "time", seconds: Math.min(seconds, YEAR) }] });
+}

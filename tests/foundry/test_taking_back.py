@@ -1,0 +1,123 @@
+"""Undo, amend and retry leave the sheet right, whatever came between."""
+
+import random
+
+import pytest
+from playwright.async_api import expect
+
+
+async def amend(gm, location=None, injury=None):
+    await gm.click("Amend")
+    if location:
+        await gm.window.get_by_label("Location").select_option(location)
+    if injury is not None:
+        await gm.window.get_by_label("Injury", exact=True).fill(str(injury))
+    await gm.click("Amend", gm.window)
+
+
+async def test_hp_are_always_the_start_less_the_blows_that_stand(table):
+    orc = table.actor("Orc", hp=200)
+    gm = await table.join("gm")
+    await table.fight(gm, orc)
+    dice, standing = random.Random(3), []
+    for _ in range(8):
+        await gm.hit(orc, damage := dice.randint(1, 9), type="burn")
+        standing.append(damage)
+        await gm.next_turn(dice.randint(0, 2))
+        for _ in range(dice.randint(0, 2)):
+            standing[-1] = dice.randint(1, 9)
+            await amend(gm, injury=standing[-1])
+        if dice.random() < 0.4:
+            await gm.click("Undo")
+            standing.pop()
+        assert await gm.hp(orc) == 200 - sum(standing)
+
+
+@pytest.mark.parametrize("direct", [True, False])
+async def test_an_injury_applied_directly_or_typed_survives_later_amendments(table, direct):
+    orc = table.actor("Orc", hp=30, dr=4)
+    gm = await table.join("gm")
+    await gm.hit(orc, 5, type="cut", direct=direct)
+    await amend(gm, location="face", injury=5)
+    await amend(gm, location="neck")
+    assert await gm.hp(orc) == 25
+
+
+async def test_spent_fp_keep_undo_and_a_reimport_ends_it(table):
+    orc = table.actor("Orc")
+    gm = await table.join("gm")
+    await gm.hit(orc, 4)
+    await gm.hit(orc, 1, type="fat")
+    await gm.click("Undo")
+    assert (await gm.hp(orc), await gm.read("(orc) => orc.system.FP.value", orc)) == (10, 9)
+    await gm.hit(orc, 4)
+    await gm.do(
+        "(orc, HP) => orc.update({ 'system.HP': HP })",
+        orc,
+        {"damage" if table.typed else "value": 10 * (not table.typed), "min": 0},
+    )
+    await expect(gm.page.get_by_role("button", name="Undo")).to_have_count(0)
+
+
+async def test_a_mended_sheet_has_all_its_refused_blows_retried_in_order(table):
+    orc = table.actor("Orc", ht=0)
+    gm = await table.join("gm")
+    await gm.hit(orc, 2)
+    await gm.hit(orc, 5)
+    await gm.do("() => game.time.advance(5)")
+    await gm.do("(orc) => orc.update({ 'system.attributes.HT.value': 10 })", orc)
+    await gm.click("Try again")
+    assert (await gm.statuses(orc), await gm.hp(orc)) == ("reeling shock4", 3)
+    assert table.world.documents[orc]["flags"]["knockdown"]["queue"] == {}
+
+
+async def test_a_slip_can_be_undone_while_it_still_waits_for_a_roll(table):
+    hero = table.actor("Hero", "ann")
+    gm, ann = await table.join("gm"), await table.join("ann")
+    await ann.set_hp(hero, 1)
+    await gm.click("Undo")
+    assert (await gm.hp(hero), await ann.page.locator(".kd-ask").count()) == (10, 0)
+
+
+async def test_a_prompt_outlives_a_cleared_chat_log_and_a_running_clock(table):
+    hero = table.actor("Hero", "ann")
+    gm, ann = await table.join("gm"), await table.join("ann")
+    await gm.hit(hero, 6)
+    await gm.run("() => Promise.all(game.messages.map((message) => message.delete()))")
+    for _ in range(6):
+        await gm.do("() => game.time.advance(150)")
+    assert len(table.world.documents[hero]["flags"]["knockdown"]["queue"]) == 2
+    await ann.type_dice(18)
+    assert await gm.statuses(hero) == "prone"  # out, and awake again 15 minutes later
+
+
+async def test_the_gms_own_effects_stay_and_a_disabled_one_blocks_nothing(table):
+    orc = table.actor("Orc")
+    gm = await table.join("gm")
+    add = "(orc, data) => orc.createEmbeddedDocuments('ActiveEffect', [{ statuses: ['stun'], ...data }])"
+    await gm.do(add, orc, {"name": "stun", "disabled": True})
+    await gm.do("(orc) => game.modules.get('knockdown').api.send(orc, { kind: 'stun' })", orc)
+    await gm.do(add, orc, {"name": "Mind Blast"})
+    assert await gm.read("(orc) => orc.effects.map((each) => [each.name, each.active])", orc) == [
+        ["stun", True],
+        ["Mind Blast", True],
+    ]
+
+
+async def test_an_npc_off_the_players_scene_is_whispered_and_a_pattern_actor_is_left_alone(table):
+    lich, pattern = table.actor("Lich"), table.actor("Goblin")
+    for actor in (lich, pattern):
+        del table.world.documents[table.tokens_of(actor)[0]]
+    table.token(pattern)
+    gm, ann = await table.join("gm"), await table.join("ann")
+    await gm.set_hp(lich, 8)
+    await gm.set_hp(pattern, 2)
+    assert (await gm.cards.count(), await ann.cards.count(), await gm.statuses(pattern)) == (1, 0, "")
+
+
+async def test_a_gms_tablet_without_the_service_does_not_take_over(table):
+    orc = table.actor("Orc")
+    gm = await table.join("gm")
+    tablet = await table.join("gm", connect=False, address=f"{table.url}/nothing")
+    await tablet.hit(orc, 2)
+    assert await gm.statuses(orc) == "shock2"
