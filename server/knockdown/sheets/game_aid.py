@@ -1,0 +1,136 @@
+"""Actors exported from the GURPS Game Aid for Foundry: 0.x, and the 1.0 data model."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from knockdown.engine.reading import read
+from knockdown.sheets.character import SKILLS, Character, Number, number, written_dr
+from knockdown.sheets.text import bad_file
+
+
+class Pool(Struct):
+    max: Number = None
+    value: Number = None
+    damage: Number = None
+
+
+class Attribute(Struct, rename={"imported": "import", "imported_v2": "importedValue"}):
+    value: Number = None
+    imported: Number = None
+    imported_v2: Number = None
+
+
+class Entry(Struct, rename={"imported": "import"}):
+    name: str | None = None
+    level: Number = None
+    imported: Number = None
+    notes: str | None = None
+    contains: "dict[str, Entry] | None" = None
+    collapsed: "dict[str, Entry] | None" = None
+
+
+class Location(Struct, rename={"imported": "import", "imported_v2": "importedDR", "roll_v2": "rollText"}):
+    where: str | None = None
+    dr: Number = None
+    imported: Number = None
+    imported_v2: Number = None
+    roll: Any = None
+    roll_v2: str | None = None
+    role: str | None = None
+    split: dict[str, Number] | None = None
+
+
+class Details(Struct):
+    gender: str | None = None
+    bodyplan: str | None = None
+
+
+class System(Struct, rename={"hp": "HP", "fp": "FP", "locations_v2": "hitlocationsV2"}):
+    hp: Pool
+    attributes: dict[str, Attribute]
+    fp: Pool | None = None
+    ads: dict[str, Entry] | None = None
+    skills: dict[str, Entry] | None = None
+    hitlocations: dict[str, Location] | None = None
+    locations_v2: dict[str, Location] | list[Location] | None = None
+    traits: Details | None = None
+    profile: Details | None = None
+    additionalresources: Details | None = None
+    bodyplan: str | None = None
+
+
+class ItemData(Struct, rename="camel"):
+    level: Number = None
+    notes: str | None = None
+    disabled: bool = False
+    contained_by: str | None = None
+
+
+class Item(Struct, rename={"id": "_id"}):
+    id: str = ""
+    name: str = ""
+    type: str = ""
+    system: ItemData | None = None
+
+
+def read_sheet(data: dict[str, Any]) -> Character:
+    root = "system" if "system" in data else "data"
+    if not isinstance(data[root], dict) or "HP" not in data[root]:
+        raise bad_file("it looks like a Foundry export, but not of a GURPS Game Aid actor.")
+    system = read(data[root], System, root)
+    gender = (system.profile or system.traits or Details()).gender
+    plan = system.bodyplan or (system.additionalresources or Details()).bodyplan
+    character = Character(read(data.get("name") or "", str, "name"), gender, plan=plan)
+    _scores(character, system)
+    for trait in _flat(system.ads):
+        character.add_trait(trait.name or "", _level(trait.level), [trait.notes])
+    if system.locations_v2 is not None:
+        _item_traits(character, read(data.get("items", []), list[Item], "items"))
+    locations = system.locations_v2 or system.hitlocations or []
+    for each in locations.values() if isinstance(locations, dict) else locations:
+        if each.where:
+            dr = written_dr(each.dr) or written_dr(each.imported) or written_dr(each.imported_v2)
+            split = {kind: written_dr(total) for kind, total in (each.split or {}).items()}
+            character.add_location(each.where, each.role, each.roll_v2 or str(each.roll or ""), dr, split)
+    return character
+
+
+def _level(level: Number) -> float | None:
+    return None if level in (None, "") else number(level, "trait level")
+
+
+def _flat(entries: dict[str, Entry] | None) -> Iterator[Entry]:
+    for entry in (entries or {}).values():
+        yield entry
+        yield from _flat(entry.contains)
+        yield from _flat(entry.collapsed)
+
+
+def _scores(character: Character, system: System) -> None:
+    for name, attribute in system.attributes.items():
+        if name in ("ST", "DX", "IQ", "HT", "WILL"):
+            # An export holds what was stored, and `value` is worked out afresh from the imported score.
+            character.scores[name.lower()] = number(
+                attribute.imported_v2 or attribute.imported or attribute.value, name
+            )
+    for name, pool in (("hp", system.hp), ("fp", system.fp or Pool())):
+        most = character.scores[f"{name}_max"] = number(pool.max, f"maximum {name.upper()}")
+        character.scores[name] = (
+            most - number(pool.damage, name.upper()) if pool.value is None else number(pool.value, name.upper())
+        )
+    for skill in _flat(system.skills):
+        if (name := (skill.name or "").lower()) in SKILLS:
+            character.scores[name] = written_dr(skill.level or skill.imported)
+
+
+def _item_traits(character: Character, items: list[Item]) -> None:
+    data = {item.id: item.system or ItemData() for item in items}
+    for item in items:
+        own = holder = data[item.id]
+        for _ in range(20):  # up through its containers
+            if not holder.disabled and holder.contained_by in data:
+                holder = data[holder.contained_by]
+        if item.type in ("feature", "trait") and not holder.disabled:
+            character.add_trait(item.name, _level(own.level), [own.notes])

@@ -1,0 +1,75 @@
+"""From a file's bytes to JSON or XML, however it was saved."""
+
+import codecs
+import json
+import re
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from knockdown.engine.errors import KnockdownError
+
+BAD_FILE = -32006
+_OTHER_FILES = {
+    b"PK\x03\x04": "a zip archive",
+    b"\x1f\x8b": "a gzip archive",
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"{\\rtf": "a rich text document",
+}
+
+
+def bad_file(problem: str) -> KnockdownError:
+    return KnockdownError(BAD_FILE, f"Cannot read the file: {problem}")
+
+
+def decode(data: bytes) -> str:
+    for signature, kind in _OTHER_FILES.items():
+        if data.startswith(signature):
+            raise bad_file(f"it is {kind}.")
+    encoding = json.detect_encoding(data)  # by byte-order mark, or by where the zero bytes fall
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        if not encoding.startswith("utf-8"):
+            raise bad_file(f"it starts as {encoding.upper()}, but is cut short or damaged.") from None
+        text = data.removeprefix(codecs.BOM_UTF8).decode(_legacy_encoding(data), errors="replace")
+    text = text.strip("\ufeff\x00\x1a \t\r\n")
+    if not text:
+        raise bad_file("it is empty.")
+    return text
+
+
+def _legacy_encoding(data: bytes) -> str:
+    """What an XML file declares, else what Windows calls ANSI in the West."""
+    declared = re.search(rb"encoding=.(iso-8859-[1-9]|iso-8859-15|windows-125[0-8]|koi8-r)['\"]", data[:200].lower())
+    return declared[1].decode() if declared else "cp1252"
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        if error.pos >= len(text) or error.msg.startswith("Unterminated"):
+            raise bad_file("its JSON stops short. Was it copied whole?") from None
+        raise bad_file(f"its JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}.") from None
+    except ValueError:
+        raise bad_file("it holds a number that is too long.") from None
+    except RecursionError:
+        raise bad_file("it is nested too deeply.") from None
+
+
+def parse_xml(text: str) -> Element:
+    """With namespaces dropped. The text is decoded already, so its declaration may no longer be true."""
+    try:
+        root: Element = fromstring(re.sub(r"\A<\?xml[^>]*\?>", "", text))
+    except DefusedXmlException:
+        raise bad_file("it declares XML entities, which no character file needs and which are refused.") from None
+    except ParseError as error:
+        raise bad_file(f"its XML is broken or cut short: {error}.") from None
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
