@@ -50,7 +50,7 @@
  * @property {Chores} reverse
  * @property {Entry[]} since turns and time that have passed without a card
  *
- * @typedef {Standing & {v?: number, seq: number, marks: Record<string, number>, card?: string, latest?: Latest}} Memory
+ * @typedef {Standing & {v?: number, seq: number, marks: Record<string, number>, changedAt?: number, card?: string, latest?: Latest}} Memory
  *
  * @typedef {object} Order a click, in `orders.<id>` until the lead carries it out
  * @property {string} id

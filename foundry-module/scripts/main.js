@@ -59,6 +59,7 @@ function setup() {
 }
 
 function ready() {
+  registerStatuses();
   Hooks.on("updateActor", guarded(onUpdateActor));
   Hooks.on(
     "createActiveEffect",

@@ -12,7 +12,7 @@ import { host } from "./hosts/host.js";
 import { isLead } from "./lead.js";
 import { description, resolve } from "./service.js";
 import { Refusal } from "./shared/client.js";
-import { oursToSet, showsShock } from "./statuses.js";
+import { showsShock, switches } from "./statuses.js";
 import { isSpent, withMark } from "./tracker.js";
 
 const CLOCK = new Set(["turn_start", "turn_end", "round_end", "combat_end", "time"]);
@@ -161,12 +161,19 @@ function resolved(actor, entry, result) {
           old,
           { ...replayable, given: result.given, after: plus(entry.after, change), carded: chores.card },
           chores,
+          result,
         );
   const idle = !chores.card && !chores.on.length && !chores.off.length && chores.shock === undefined;
   if (idle) setTimeout(() => Hooks.callAll(`${ID}.applied`, actor, result, entry.events));
   return commit(actor, {
     entries: [{ ...entry, state: "resolved", result, error: undefined, chores: idle ? undefined : chores }],
-    memory: { ...withMark(old, entry), ...standing, latest, card: chores.card ? entry.id : old.card },
+    memory: {
+      ...withMark(old, entry),
+      ...standing,
+      latest,
+      card: chores.card ? entry.id : old.card,
+      changedAt: result.added.length ? Date.now() : old.changedAt,
+    },
     change,
   });
 }
@@ -187,8 +194,7 @@ function choresFor(actor, entry, result, old) {
   const beaten = actor.hasPlayerOwner ? ["dead"] : ["dead", "unconscious"];
   const turned = beaten.some((id) => result.added.includes(id) || result.removed.includes(id));
   return {
-    on: oursToSet(result.added),
-    off: oursToSet(result.removed),
+    ...switches(result.added, result.removed),
     shock: shock !== old.shock || (shock && wounded) || leftOver ? shock : undefined,
     defeated: turned ? beaten.some((id) => result.combatant.conditions.includes(id)) : undefined,
     card: Boolean(entry.carded) || news || (wounded && game.settings.get(ID, "cards") === "all"),
@@ -200,9 +206,10 @@ function choresFor(actor, entry, result, old) {
  * @param {Memory} old
  * @param {Entry} entry
  * @param {Chores} chores
+ * @param {Done} result
  * @returns {Latest}
  */
-function undoable(actor, { memory, conditions, shock, due, ticking }, entry, chores) {
+function undoable(actor, { memory, conditions, shock, due, ticking }, entry, chores, { added }) {
   const displaced = chores.on.includes("prone") ? (host.postures ?? []).filter((id) => actor.statuses.has(id)) : [];
   const wasDefeated = conditions.includes("dead") || (!actor.hasPlayerOwner && conditions.includes("unconscious"));
   return {
@@ -210,7 +217,7 @@ function undoable(actor, { memory, conditions, shock, due, ticking }, entry, cho
     standing: { memory, conditions, shock, due, ticking },
     reverse: {
       on: [...chores.off, ...displaced],
-      off: chores.on,
+      off: switches([], added).off,
       shock: chores.shock === undefined ? undefined : shock,
       defeated: chores.defeated === undefined ? undefined : wasDefeated,
       card: Boolean(entry.carded),

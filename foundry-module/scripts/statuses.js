@@ -1,9 +1,10 @@
 /** Conditions as Foundry's status effects. @import { Chores } from "./flags.js" */
 
-import { memoryOf } from "./flags.js";
+import { entriesOf, memoryOf } from "./flags.js";
 import { combatantsOf, ID, t } from "./foundry.js";
 import { host } from "./hosts/host.js";
 
+const HOST_CATCHES_UP_MS = 2000;
 const SHOCK = /^shock(\d)$/;
 const SHOCK_LEVELS = [1, 2, 3, 4, 5, 6, 7, 8];
 /** Foundry's own icons. @type {Record<string, string>} */
@@ -28,7 +29,7 @@ export const knownConditions = () => JSON.parse(game.settings.get(ID, "condition
 export const statusOf = (condition) => host.statusIds[condition] ?? condition;
 
 /** @param {string} id */
-export const isRegistered = (id) => CONFIG.statusEffects.some((status) => status.id === id);
+export const isRegistered = (id) => Object.values(CONFIG.statusEffects).some((status) => status.id === id);
 
 /** A status for each condition and shock level that the host lacks. */
 export function registerStatuses() {
@@ -41,24 +42,37 @@ export function registerStatuses() {
   for (const { id, name, icon } of [...wanted, ...(isRegistered("shock1") ? shocks : [])]) {
     if (isRegistered(id)) continue;
     const status = { id, name, img: `icons/svg/${icon}.svg` };
-    if (game.release.generation >= 14) /** @type {any} */ (CONFIG.statusEffects)[id] = status;
+    if (game.release.generation >= 14 || !Array.isArray(CONFIG.statusEffects))
+      /** @type {any} */ (CONFIG.statusEffects)[id] = status;
     else CONFIG.statusEffects.push(status);
   }
 }
 
 /**
- * What the token shows. A status that the host automates may already reflect a blow still in the queue, so for those
- * the last result speaks.
+ * What the token shows. A status that the host sets may be ahead of a blow still in the queue, or behind a write of
+ * ours, and then the last result speaks instead.
  * @param {Actor} actor
  */
 export function conditionsOf(actor) {
-  const remembered = memoryOf(actor).conditions;
+  const { conditions, changedAt = 0 } = memoryOf(actor);
+  const queued = entriesOf(actor).some(
+    ({ state, before, after }) => state === "new" && JSON.stringify(before) !== JSON.stringify(after),
+  );
+  const unsettled = queued || Date.now() - changedAt < HOST_CATCHES_UP_MS;
+  const fromMemory = (/** @type {string} */ id) => host.automates(id) === "keeps" || (host.automates(id) && unsettled);
   const ids = knownConditions().map(({ id }) => id);
-  return ids.filter((id) => (host.automates(id) ? remembered.includes(id) : actor.statuses.has(statusOf(id))));
+  return ids.filter((id) => (fromMemory(id) ? conditions.includes(id) : actor.statuses.has(statusOf(id))));
 }
 
-/** @param {string[]} conditions */
-export const oursToSet = (conditions) => conditions.filter((id) => !host.automates(id)).map(statusOf);
+/**
+ * The statuses that are ours to switch.
+ * @param {string[]} added
+ * @param {string[]} removed
+ */
+export const switches = (added, removed) => ({
+  on: added.filter((id) => !host.automates(id)).map(statusOf),
+  off: removed.filter((id) => host.automates(id) !== "keeps").map(statusOf),
+});
 
 /**
  * @param {Actor} actor
@@ -105,6 +119,7 @@ export async function applyStatuses(actor, { on, off, shock, defeated }) {
  * @param {string} id
  */
 async function switchOn(actor, id) {
+  registerStatuses(); // Twodsix can cut the list down after we have added to it
   await remove(
     actor,
     effectsWith(actor, (status) => status === id),

@@ -48,6 +48,9 @@ async def test_a_traveller_bleeds_unconscious_over_several_rounds(twodsix, host_
     jamison = traveller(twodsix, armor=2)
     gm = await twodsix.join("gm")
     await gm.setting("useWoundedStatusIndicators", host_sets_statuses, "twodsix")
+    await gm.setting("reduceStatusIcons", host_sets_statuses, "twodsix")
+    await gm.reload()
+    await gm.connected()
     await twodsix.fight(gm, jamison)
     await gm.do("(actor) => actor.takeRoll([5, 4, 3])", jamison)
     await amend(gm, location="35")
@@ -57,6 +60,10 @@ async def test_a_traveller_bleeds_unconscious_over_several_rounds(twodsix, host_
     await gm.next_turn()
     await until(lambda: gm.statuses(jamison), "bleeding prone seriously_wounded unconscious")
     assert sum(len(result["wounds"]) for result in await gm.results()) == 1  # no tick came back as a new hit
+    await gm.do(
+        "(actor) => game.modules.get('knockdown').api.send(actor, { kind: 'treat', care: 'hospital' })", jamison
+    )
+    assert await gm.statuses(jamison) == "prone"
 
 
 @pytest.mark.parametrize("dialog", [True, False])
@@ -76,6 +83,7 @@ async def test_damage_that_does_not_match_the_last_roll_gets_none_of_its_dice(tw
     armored, other = traveller(twodsix, armor=20), traveller(twodsix)
     gm = await twodsix.join("gm")
     await gm.do("(actor) => actor.takeRoll([6, 6], { dialog: false })", armored)
+    await gm.do("(actor) => actor.takeRoll([6, 6], { cancel: true })", other)
     await gm.do("(actor) => actor.applyDamage(2)", other)
     assert (await gm.results())[0]["wounds"][0]["severity"] == "superficial"
 
@@ -145,6 +153,17 @@ async def test_a_wound_is_written_once_through_the_actors_own_table(od6s, kind, 
     await expect(gm.page.get_by_role("button", name="Apply Damage")).to_have_count(0)
     await gm.click("Undo")
     assert (await level(gm, dash), await gm.statuses(dash)) == (0, "")
+
+
+@pytest.mark.parametrize(("stray", "margins"), [(28, [5]), (16, [])])
+async def test_another_damage_roll_nearby_is_told_apart_or_left_to_the_host(od6s, stray, margins):
+    dash = spacer(od6s)
+    gm = await od6s.join("gm")
+    await gm.do("(token, stray) => oppose(token, 15, 10, 'p', [stray])", od6s.tokens_of(dash)[0], stray)
+    found = [
+        wound["margin"] + (wound["location"] == "brain") for result in await gm.results() for wound in result["wounds"]
+    ]
+    assert found == margins
 
 
 async def test_the_hosts_wound_statuses_and_its_incapacitated_roll_are_left_to_it(od6s):

@@ -18,7 +18,8 @@ async def test_cards_and_windows_are_legible(open_table, theme):
             await expect(locator).to_be_visible()
             assert await serious_faults(locator.page, ".knockdown") == []
             assert await locator.evaluate("(element) => element.scrollWidth <= element.clientWidth")
-            await picture(locator, f"{name}-{theme}")
+            if theme == "light" or name in ("prompt", "card", "house-rules"):
+                await picture(locator, f"{name}-{theme}")
 
         await gm.hit(hjalmarr, 5, location="Vitals", type="imp")
         await show(ann.page.locator(".chat-message"), "prompt")

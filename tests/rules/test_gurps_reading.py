@@ -57,6 +57,10 @@ def read(*traits, **options):
                 {"name": "Injury Tolerance", "notes": "<p>Unliving</p><br>Ask the GM about Diffuse attacks"},
             )
         ),
+        (
+            {"name": "Injury Tolerance", "notes": "No blood (dry).  Unliving (x1/3)"},
+            {IT("No Blood"): None, IT("Unliving"): None},
+        ),
         (IT("Homogeneous"), {IT("Homogenous"): None}),
         (IT("No Blood, No Vitals"), {IT("No Blood"): None, IT("No Vitals"): None}),
         ({"name": "Injury Tolerance", "notes": "No Brain; No Neck"}, {IT("No Brain"): None, IT("No Neck"): None}),

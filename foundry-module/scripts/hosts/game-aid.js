@@ -79,7 +79,7 @@ export const gameAid = {
   automates(condition) {
     // 1.0 has the setting too, but watches a field that it never writes.
     const working = hostSetting("gurps", "automatic-onethird") && game.system.version.startsWith("0.");
-    return Boolean(working) && (condition === "reeling" || condition === "tired");
+    return working && (condition === "reeling" || condition === "tired") ? "keeps" : null;
   },
 
   amend(event, changes, fixed) {

@@ -26,7 +26,7 @@
  * @property {(actor: Actor, combatant: Json) => Pools} poolsOf
  * @property {(actor: Actor, pools: Pools) => Json} update the actor update that sets these pools
  * @property {(actor: Actor, changed: Json) => {after: Pools, happening: Happening} | null} read an update about to be made
- * @property {(condition: string) => boolean} automates the host sets this condition's status itself
+ * @property {(condition: string) => "sets" | "keeps" | null} automates the host sets this status itself, or keeps it: clears it too
  * @property {(event: GameEvent, changes: Json, fixed: boolean) => GameEvent} amend
  * @property {() => Finding[]} check
  * @property {() => void} [init]

@@ -26,7 +26,15 @@ const TABLES = {
 const DEADLINESS = { character: "deadliness", npc: "npc-deadliness", creature: "creature-deadliness" };
 const WOUND_CONDITIONS = [STUNNED, WOUNDED, SEVERE, DOWN, "dying", DEAD];
 /** The rolls that the host makes itself, and the setting that has it do so. */
-const HOST_ROLLS = { incapacitated: "auto_status", stun_count: "track_stuns", dying: "auto_mortally_wounded" };
+const HOST_ROLLS = { incapacitated: "auto_status", dying: "auto_mortally_wounded" };
+/** What the host's card says for each lead. Used only to tell which rolls it came from. @type {[string, number][]} */
+const HOST_RESULTS = [
+  ["WOUNDS_DEAD", 16],
+  ["WOUNDS_MORTALLY_WOUNDED", 13],
+  ["WOUNDS_INCAPACITATED", 9],
+  ["WOUNDS_WOUNDED", 4],
+  ["WOUNDS_STUNNED", 1],
+];
 const RECENT_MESSAGES = 20;
 
 const setting = (/** @type {string} */ key) => hostSetting(game.system.id, key);
@@ -58,7 +66,8 @@ export const openD6 = {
   options: () => ({ host_rolls: Object.entries(HOST_ROLLS).flatMap(([roll, key]) => (setting(key) ? [roll] : [])) }),
   check: () => [{ ok: !usesBodyPoints(), text: t(usesBodyPoints() ? "openD6.bodyPoints" : "openD6.captured") }],
 
-  automates: (condition) => Boolean(setting("auto_status")) && WOUND_CONDITIONS.includes(condition),
+  automates: (condition) =>
+    setting("auto_status") && WOUND_CONDITIONS.includes(condition) ? (condition === DEAD ? "sets" : "keeps") : null,
 
   leftovers(actor, change) {
     // On a write of 0 the host leaves its old status on.
@@ -99,36 +108,43 @@ export const openD6 = {
 /** @type {(message: Json) => Json} */
 const flagsIn = (message) => message.flags[game.system.id] ?? {};
 
-/** Resistance rolls that have had their hit. @type {Set<string>} */
-const used = new Set();
-
 /**
  * With the service away, or any doubt about which rolls were opposed, the host's own Apply button is left to do it.
  * @param {Json} message
  */
 async function takeHit(message) {
-  const { type, stun, apply, loserId } = flagsIn(message);
-  if (type !== "damageresult" || stun || !isLead() || !isReady()) return;
+  const card = flagsIn(message);
+  if (card.type !== "damageresult" || card.stun || !isLead() || !isReady()) return;
   /** @type {Json[]} */
-  const recent = game.messages.contents.slice(-RECENT_MESSAGES).reverse();
-  const resistance = recent.find(
-    (each) => flagsIn(each).type === "resistance" && (!apply || each.speaker.token === loserId),
-  );
-  const target = resistance?.speaker.token;
-  const damage = recent.find(
-    (each) => totalAgainst(each, target) !== undefined && (apply || each.speaker.token === loserId),
-  );
-  if (!resistance || !damage || used.has(resistance.id)) return;
-  const actor = game.scenes.contents.map((scene) => scene.tokens.get(target)?.actor).find(Boolean);
+  const recent = game.messages.contents.filter(({ id }) => id !== message.id).slice(-RECENT_MESSAGES);
+  const sinceLastHit = recent.slice(recent.findLastIndex((each) => flagsIn(each).type === "damageresult") + 1);
+  const fitting = [sinceLastHit, recent].map((messages) => pairsFitting(card, messages)).find((pairs) => pairs.length);
+  if (fitting?.length !== 1) return;
+  const [{ token, ...blow }] = fitting;
+  const actor = game.scenes.contents.map((scene) => scene.tokens.get(token)?.actor).find(Boolean);
   if (!actor || openD6.unsupported(actor)) return;
-  used.add(resistance.id);
-  const totals = {
-    damage: Math.max(0, Number(totalAgainst(damage, target))),
-    resistance: Math.max(0, resistance.rolls[0].total),
-  };
-  const events = [{ kind: "blow", ...totals, type: flagsIn(damage).damageType === "e" ? "energy" : "physical" }];
-  await enqueue(actor, { events, quiet: message.whisper.length > 0 });
+  await enqueue(actor, { events: [{ kind: "blow", ...blow }], quiet: message.whisper.length > 0 });
   await message.update({ [`flags.${game.system.id}.applied`]: true });
+}
+
+/**
+ * The card does not name its two rolls, only who lost and how badly.
+ * @param {Json} card
+ * @param {Json[]} messages
+ */
+function pairsFitting({ loserId, result }, messages) {
+  const resistances = messages.filter((each) => flagsIn(each).type === "resistance");
+  return resistances.flatMap(({ rolls: [{ total: resistance }], speaker: { token } }) =>
+    messages.flatMap((attack) => {
+      const damage = totalAgainst(attack, token);
+      if (damage === undefined || loserId !== (damage > resistance ? token : attack.speaker.token)) return [];
+      const shown = HOST_RESULTS.find(([, least]) => damage - resistance >= least)?.[0] ?? "NO_INJURY";
+      const type = flagsIn(attack).damageType === "e" ? "energy" : "physical";
+      return String(result).endsWith(`.${shown}`)
+        ? [{ token, damage: Math.max(0, damage), resistance: Math.max(0, resistance), type }]
+        : [];
+    }),
+  );
 }
 
 /**

@@ -12,7 +12,7 @@ const STATS = { str: "strength", dex: "dexterity", end: "endurance" };
 const DIALOG_LINGERS_MS = 2000; // the dialog closes before its update is made
 const ROLL_COUNTS_MS = 60_000;
 
-/** The damage dialogs that are open, by their id. @type {Map<unknown, Json>} */
+/** Damage dialogs by their id. One that is cancelled says nothing, so only those marked `confirmed` count. @type {Map<unknown, Json>} */
 const dialogs = new Map();
 /** @type {Json | null} */
 let lastRoll = null;
@@ -44,7 +44,7 @@ export const twodsix = {
   options: () => ({ base: base() }),
   amend: (event, changes) => ({ ...event, ...changes }),
   automates: (condition) =>
-    Boolean(setting("useWoundedStatusIndicators")) && (condition === "unconscious" || condition === "dead"),
+    setting("useWoundedStatusIndicators") && (condition === "unconscious" || condition === "dead") ? "sets" : null,
   check: () => [{ ok: true, text: t("twodsix.captured", { base: base() }) }],
 
   combatant(actor, pools) {
@@ -90,7 +90,10 @@ export const twodsix = {
 
   setup() {
     Hooks.on("createDamageDialog", (payload) => void dialogs.set(payload.damageId, payload));
-    Hooks.on("destroyDamageDialog", (id) => void setTimeout(() => dialogs.delete(id), DIALOG_LINGERS_MS));
+    Hooks.on("destroyDamageDialog", (id) => {
+      dialogs.set(id, { ...dialogs.get(id), confirmed: true });
+      setTimeout(() => dialogs.delete(id), DIALOG_LINGERS_MS);
+    });
     Hooks.on("createChatMessage", guarded(noteRoll));
     Hooks.on("updateActor", guarded(warnOnce));
   },
@@ -134,7 +137,7 @@ function blow(actor, lost) {
  * @param {number} points
  */
 function takeRoll(actor, points) {
-  const open = [...dialogs.values()].filter(({ targetUuid }) => targetUuid === actor.uuid);
+  const open = [...dialogs.values()].filter(({ targetUuid, confirmed }) => confirmed && targetUuid === actor.uuid);
   const rolled = lastRoll;
   lastRoll = null;
   if (open.length) {

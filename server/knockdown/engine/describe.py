@@ -20,6 +20,8 @@ class Entry(Struct, omit_defaults=True):
     own: bool = False  # purposes only: the combatant's own roll
     modifiable: bool = False  # purposes only: takes `modifiers`
     referee: bool = False  # purposes only: a question for the referee
+    anywhere: bool = False  # locations only: not a part, so any body has it
+    parts: "list[Entry] | None" = None  # bodies only
 
 
 class Field(Struct, omit_defaults=True):
@@ -42,6 +44,14 @@ class EventForm(Struct):
     fields: list[Field]
 
 
+class Toughness(Struct):
+    """What to vary when plotting odds: each of `values` in turn, at all of the combatant's `paths`."""
+
+    label: str
+    paths: list[str]
+    values: list[int | str]
+
+
 class Description(Struct, kw_only=True):
     id: str
     label: str
@@ -55,6 +65,7 @@ class Description(Struct, kw_only=True):
     combatant: list[Field]
     events: list[EventForm]
     gauges: list[list[str]]  # what to show of a combatant: label, path of the value, and path of its maximum if any
+    toughness: Toughness
     example: dict[str, Any]  # the least that a combatant needs
     bodies: list[Entry] = []
     turn_order: str | None = None  # the method that keeps the order of turns, if the game has its own

@@ -54,7 +54,10 @@ def _branches(dice: Dice, sort: Sort | None, by_faces: bool) -> tuple[list[Branc
     throws: Iterable[Branch]
     if by_faces:
         if dice.count > MOST_DICE_BY_FACES:
-            raise _TooMuchWorkError
+            problem = (
+                f"the odds count every face of this roll, so they stop at {MOST_DICE_BY_FACES} dice. Put it in `given`."
+            )
+            raise invalid("events", problem, OVER_LIMIT)
         power = dice.count
         throws = (Branch(dice.total(faces), list(faces), 1) for faces in product(range(1, 7), repeat=power))
     else:

@@ -58,8 +58,11 @@ def _summary(bout: Bout[Any], name: str, added: list[str], removed: list[str], s
     if looks := bout.looks():
         return f"{name} {looks}."
     phrases = list(dict.fromkeys(bout.news)) if bout.news else []
-    if removed and bout.outcome() != "unconscious":
-        phrases += [conditions[each].lost for each in removed if conditions[each].lost]
+    if removed:
+        ended = (
+            removed if bout.outcome() != "unconscious" else [each for each in removed if not each.endswith("stunned")]
+        )
+        phrases += [conditions[each].lost for each in ended if conditions[each].lost]  # passing out is no recovery
     if added:
         phrases += [condition.gained for each, condition in conditions.items() if each in added and condition.gained]
     if phrases:
@@ -71,4 +74,4 @@ def _summary(bout: Bout[Any], name: str, added: list[str], removed: list[str], s
     state = bout.outcome()
     if source.rolls:
         return f"{name} holds on." if state == "up" else f"{name} is still {state}."
-    return f"No change for {name}."
+    return f"{name} is as before."

@@ -76,7 +76,7 @@ export class ActiveEffect extends Document {
   }
 
   static async fromStatusEffect(statusId) {
-    const { id, ...status } = CONFIG.statusEffects.find((each) => each.id === statusId) ?? {};
+    const { id, ...status } = Object.values(CONFIG.statusEffects).find((each) => each.id === statusId) ?? {};
     if (!id) throw new Error(`Invalid status ID "${statusId}"`);
     return new ActiveEffect("ActiveEffect.unsaved", { ...status, statuses: [id] });
   }

@@ -1,7 +1,7 @@
 """The D6 System, with a fan combat chapter's hit locations and initiative."""
 
 from knockdown.engine import wire as common
-from knockdown.engine.describe import Entry, describe
+from knockdown.engine.describe import Entry, Toughness, describe
 from knockdown.engine.names import label_of
 from knockdown.engine.ruleset import Extra, Ruleset
 from knockdown.rules.d6 import attack, blow, initiative, recovery, wire
@@ -35,6 +35,7 @@ RULESET = Ruleset(
         damage_types=[Entry(name, label_of(name)) for name in TYPES.names],
         traits=[],
         gauges=[["CON", "con"]],
+        toughness=Toughness("CON", ["con"], ["1D", "2D", "3D", "4D", "5D", "6D"]),
         example={"con": "3D"},
         turn_order="d6.initiative",
     ),

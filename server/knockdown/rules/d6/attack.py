@@ -109,6 +109,9 @@ def _band(call: Attack) -> str | None:
     if call.range or not call.ranges:
         raise invalid("distance", "it needs the weapon's `ranges`, and no `range`.")
     edges = {band: 2 * call.ranges.long if band == "extreme" else getattr(call.ranges, band) for band in BANDS}
+    listed = [edge for edge in edges.values() if edge is not None]
+    if listed != sorted(listed):
+        raise invalid("ranges", "each band must reach at least as far as the one before.")
     return next((band for band, edge in edges.items() if edge is not None and call.distance <= edge), "beyond")
 
 

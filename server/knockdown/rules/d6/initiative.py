@@ -126,7 +126,7 @@ def _join(referee: Referee, order: Order, move: Join) -> None:
         codes.setdefault(name, []).append((tactics, perception, fighter.name))
     if len(order.slots) + len(codes) > MAX_LIST:
         raise referee.refuse("fighters", f"an order has at most {MAX_LIST} slots.")
-    under_way = bool(order.slots)
+    under_way = order.turn > 0 or order.round > 1
     for name, members in codes.items():
         pips, perception, _ = max(members)
         total = referee.skill_roll("initiative", pips, name)

@@ -18,7 +18,7 @@ def _roll_to_live(v: Victim) -> None:
     state.dying_for, state.spare_seconds = state.dying_for + 1, 0
     if v.classic:
         roll = v.check("dying", TWO_DICE, state.dying_for, high=True)
-        v.step("D6-B5", outcome_text(roll))
+        v.step(v.chart, outcome_text(roll))
         lives = roll.success
     else:
         lives = passes(v, "dying", "D6-B5", v.con, state.dying_for)
@@ -31,7 +31,8 @@ def _pass(v: Victim, seconds: int, rounds: int, rest: bool) -> None:
     state.stun_rounds = max(0, state.stun_rounds - rounds)
     if not state.stun_rounds and v.switch("stunned", False):
         v.step("D6-B5", "The stun wears off.")
-    state.stuns = () if rest and seconds >= 60 else tuple(left - seconds for left in state.stuns if left > seconds)
+    state.rested = min(60, state.rested + seconds) if rest and state.stuns else 0
+    state.stuns = () if state.rested == 60 else tuple(left - seconds for left in state.stuns if left > seconds)
     if state.level == "stunned" and not state.stuns and not state.stun_rounds:
         v.step("D6-B6", "No stun counts any longer: Healthy.")
         v.set_level("healthy")
@@ -73,7 +74,9 @@ def combat_end(v: Victim, _: object) -> None:
 def time(v: Victim, event: Time) -> Next:
     if v.has("dead") or not event.seconds:
         return None
-    _pass(v, event.seconds, -(-event.seconds // v.options.round_seconds), event.rest)
+    rounds, spare = divmod(v.state.stun_seconds + event.seconds, v.options.round_seconds)
+    v.state.stun_seconds = spare if rounds < v.state.stun_rounds else 0
+    _pass(v, event.seconds, rounds, event.rest)
     return _linger, event.seconds
 
 

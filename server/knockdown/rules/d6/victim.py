@@ -32,6 +32,8 @@ AVERAGE_BLACKOUT = 7 * 60  # for someone whom the GM knocks out by hand
 class State(memory.State, tag="d6"):
     level: Level = "healthy"
     stun_rounds: Tally = 0  # round ends to go
+    stun_seconds: Tally = 0  # too few for one of them
+    rested: Tally = 0  # seconds, towards the minute that clears the count
     stuns: Annotated[tuple[Tally, ...], SHORT_LIST] = ()  # seconds that each still counts
     wake_in: Tally = 0
     dying_for: Tally = 0  # rounds, or under OpenD6 minutes
@@ -82,16 +84,30 @@ class Victim(Bout[State]):
         super().__init__(request, source, memory.recall(sheet.memory, State))
         self.options = request.options
         self.classic = request.options.wound_rules == "classic"
+        self.chart = "D6-B5.classic" if self.classic else "D6-B5"
         self.con = read_code(sheet.con, "combatant.con")
         self.con_value = self.con if self.options.con_value == "pips" else self.con // PIPS
         edits = self.take_conditions(sheet.conditions)
         for condition in edits:
             self._respect(condition, self.has(condition))
-        level = sheet.level or self.state.level
-        if "dead" in edits:
-            level = "dead" if self.has("dead") else "mortally_wounded" if level == "dead" else level
-        if level != self.state.level:
+        level = self._level_meant(edits)
+        if level != self.state.level or (level == "dead" and not self.has("dead")):
             self._take_level(level, edits)
+
+    def _level_meant(self, edits: Sequence[str]) -> Level:
+        """The sheet's level, unless only its conditions were edited."""
+        remembered = self.state.level
+        level = self.sheet.level or remembered
+        if self.has("dead") and "dead" in edits:
+            return "dead"
+        if level != remembered:
+            return level
+        added = [each for each in LEVELS if CONDITION_OF.get(each) in edits and self.has(CONDITION_OF[each])]
+        if added:
+            return added[-1]
+        if CONDITION_OF.get(level, level) in edits and level != "stunned":
+            return LEVELS[LEVELS.index(level) - 1] if level in ("dead", "mortally_wounded") else "healthy"
+        return level
 
     def _respect(self, condition: str, on: bool) -> None:
         """The GM set or cleared this by hand, so its timers start again."""
@@ -99,7 +115,8 @@ class Victim(Bout[State]):
         if condition == "stunned":
             state.stun_rounds = 2 * on
         elif condition == "unconscious":
-            state.wake_in = AVERAGE_BLACKOUT * on
+            hosts_own = "incapacitated" in self.options.host_rolls and self.sheet.level == "incapacitated"
+            state.wake_in = AVERAGE_BLACKOUT * (on and not hosts_own)
         elif condition == "dying":
             state.dying_for = state.spare_seconds = 0
         elif condition in ("blind", "one_eye_blind"):
@@ -116,6 +133,8 @@ class Victim(Bout[State]):
             self.state.stuns = (STUN_COUNTS_FOR,)
         elif level == "mortally_wounded" and (self.sheet.memory is None or "unconscious" not in edits):
             self.add("unconscious", "prone")
+        elif level == "incapacitated" and self.has("unconscious") and "incapacitated" not in self.options.host_rolls:
+            self.state.wake_in = self.state.wake_in or 5 * AVERAGE_BLACKOUT  # 10D, not 2D
 
     def set_level(self, level: Level) -> None:
         state = self.state
@@ -140,7 +159,8 @@ class Victim(Bout[State]):
 
     def may_wake(self) -> bool:
         left_to_host = self.state.level == "incapacitated" and "incapacitated" in self.options.host_rolls
-        return self.has("unconscious") and self.state.level != "mortally_wounded" and not left_to_host
+        timed = self.state.wake_in > 0 or not left_to_host
+        return self.has("unconscious") and self.state.level != "mortally_wounded" and timed
 
     def standing(self) -> Standing:
         state = self.state

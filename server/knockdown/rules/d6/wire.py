@@ -85,7 +85,7 @@ class Options(Input, frozen=True):
         False
     )
     round_seconds: Annotated[Annotated[int, Meta(ge=1, le=60)], form("Seconds in a round")] = 5
-    host_rolls: Annotated[tuple[Literal["incapacitated", "stun_count", "dying"], ...], SHORT_LIST] = ()
+    host_rolls: Annotated[tuple[Literal["incapacitated", "dying"], ...], SHORT_LIST] = ()
 
 
 AnyEvent = Blow | wire.TurnStart | wire.TurnEnd | wire.RoundEnd | wire.CombatEnd | Heal | Treat | wire.Time

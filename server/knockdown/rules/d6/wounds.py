@@ -57,7 +57,7 @@ def suffer(v: Victim, hit: Hit, margin: int, parts: tuple[Part, ...]) -> None:
 
 def stay_out(v: Victim, duration: Dice) -> None:
     minutes = v.roll("duration", duration)
-    v.step("D6-B5" if duration is TEN_DICE else "D6-R18", f"Unconscious for {counted(minutes, 'minute')}.")
+    v.step(v.chart if duration is TEN_DICE else "D6-R18", f"Unconscious for {counted(minutes, 'minute')}.")
     v.state.wake_in = max(v.state.wake_in, 60 * minutes)
 
 
@@ -76,7 +76,7 @@ def _stack(v: Victim, result: Level) -> list[Dice]:
         return []
     out_for = _stun(v) if result == "stunned" else []
     if v.classic and result != "stunned":
-        v.step("D6-B5", "Falls, and takes no more actions this round.")
+        v.step(v.chart, "Falls, and takes no more actions this round.")
         v.add("prone")
     if level == "mortally_wounded":
         v.add("unconscious", "prone")
@@ -93,7 +93,7 @@ def _stun(v: Victim) -> list[Dice]:
     if not v.classic:
         return []
     state.stuns = (*state.stuns, STUN_COUNTS_FOR)[-MAX_LIST:]
-    if len(state.stuns) < v.con // PIPS or "stun_count" in v.options.host_rolls:
+    if len(state.stuns) < v.con // PIPS:
         return []
     v.step("D6-B6", f"{counted(len(state.stuns), 'stun')}, as many as CON has dice: knocked out.")
     v.add("unconscious", "prone")
@@ -118,7 +118,7 @@ def _stays_up(v: Victim) -> bool:
 
 def _heart(v: Victim, parts: tuple[Part, ...]) -> None:
     damage = next((part.uncapped for part in parts if part.location == "heart"), 0)
-    if v.has("dead") or damage <= 3 * v.con_value or passes(v, "heart", "D6-L8", v.con, 3 * damage):
+    if v.has("dead") or damage <= 3 * v.con_value or passes(v, "heart", "D6-R19", v.con, 3 * damage):
         return
     if v.state.hearts_lost + 1 < v.sheet.hearts:
         v.step("D6-L8", "One heart is destroyed.")
@@ -139,7 +139,7 @@ def _maim(v: Victim, hit: Hit, part: Part) -> None:
     if part.damage < WORSE_THAN_STUN:
         return
     if part.location == "eye":
-        v.step("D6-L5", f"The {hit.side} eye is blinded.")
+        v.step("D6-R21", f"The {hit.side} eye is blinded.")
         state.blind_eyes = tuple(sorted({*state.blind_eyes, str(hit.side)}))
         v.switch("one_eye_blind", len(state.blind_eyes) == 1)
         v.switch("blind", len(state.blind_eyes) > 1)

@@ -1,14 +1,19 @@
 """GURPS, fourth edition: the Basic Set's injury chain."""
 
 from knockdown.engine import wire as common
-from knockdown.engine.describe import Entry, describe
+from knockdown.engine.describe import Entry, Toughness, describe
 from knockdown.engine.names import label_of
 from knockdown.engine.ruleset import Ruleset
 from knockdown.rules.gurps import berserk, blow, clock, consciousness, fatigue, healing, stun, turns, wire
-from knockdown.rules.gurps.body import PLANS, offered_locations
+from knockdown.rules.gurps.body import PLANS, all_parts, parts_of
 from knockdown.rules.gurps.damage import TYPE_NAMES
 from knockdown.rules.gurps.standing import GurpsBout
 from knockdown.rules.gurps.trait_names import FAMILIES, LEVELLED, NAMES
+
+
+def _location(name: str, anywhere: bool = False) -> Entry:
+    return Entry(name, label_of(name), anywhere=anywhere)
+
 
 RULESET = Ruleset(
     id="gurps",
@@ -37,12 +42,16 @@ RULESET = Ruleset(
         id="gurps",
         label="GURPS",
         credit="An unofficial, free aid. GURPS is a trademark of Steve Jackson Games.",
-        locations=[Entry(name, label) for name, label in offered_locations()],
+        locations=[
+            *map(_location, all_parts()),
+            *(_location(name, anywhere=True) for name in ("large_area", "random")),
+        ],
         damage_types=[Entry(kind, f"{name.capitalize()} ({kind})") for kind, name in TYPE_NAMES.items()],
         traits=[Entry(name, name, levelled=name in LEVELLED) for name in NAMES.names if name not in FAMILIES],
         gauges=[["HP", "hp", "hp_max"], ["FP", "fp", "fp_max"], ["HT", "ht"]],
+        toughness=Toughness("HT", ["ht"], [*range(8, 17)]),
         example={"hp_max": 10, "ht": 10},
-        bodies=[Entry(name, label_of(name)) for name in PLANS],
+        bodies=[Entry(name, label_of(name), parts=[*map(_location, parts_of(plan))]) for name, plan in PLANS.items()],
     ),
     example={
         "combatant": {"name": "Hjalmarr", "hp_max": 20, "ht": 13, "traits": [{"name": "High Pain Threshold"}]},

@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from knockdown.engine.errors import invalid, quoted, unknown
-from knockdown.engine.names import Vocabulary, fold, label_of, plain
+from knockdown.engine.names import Vocabulary, fold, plain
 from knockdown.rules.gurps.wire import Part
 
 
@@ -26,9 +26,6 @@ class Place(NamedTuple):
 
 # id: (role, other spellings). The translations are the Game Aid's labels.
 _PARTS = {
-    "torso": ("torso", "chest", "body", "abdomen", "Rumpf", "Torse", "Tronco", "Торс"),
-    "vitals": ("vitals", "vital", "heart", "Vitals, Heart", "lebensw. Organe", "Órg. Vitais", "Vitales", "ЖВО"),
-    "groin": ("groin", "Leiste", "Aine", "Virilha", "Ingle", "Пах"),
     "skull": (
         "skull",
         "brain",
@@ -45,6 +42,9 @@ _PARTS = {
     "face": ("face", "nose", "jaw", "Gesicht", "Visage", "Rosto", "Cara", "Лицо"),
     "eye": ("eye", "eyes", "Auge", "Augen", "Œil", "Yeux", "Olho", "Olhos", "Ojo", "Ojos", "Глаз", "Глаза"),
     "neck": ("neck", "Nacken", "Cou", "Pescoço", "Cuello", "Шея"),
+    "torso": ("torso", "chest", "body", "abdomen", "Rumpf", "Torse", "Tronco", "Торс"),
+    "vitals": ("vitals", "vital", "heart", "Vitals, Heart", "lebensw. Organe", "Órg. Vitais", "Vitales", "ЖВО"),
+    "groin": ("groin", "Leiste", "Aine", "Virilha", "Ingle", "Пах"),
     "arm": ("arm", "arms", "Bras", "Braço", "Brazo", "Рука"),
     "leg": ("leg", "legs", "Bein", "Jambe", "Perna", "Pierna", "Нога"),
     "hand": ("hand", "hands", "Main", "Mão", "Mano", "Кисть"),
@@ -69,7 +69,7 @@ LIMBS = frozenset(("arm", "leg", "wing", "limb"))
 EXTREMITIES = frozenset(("hand", "foot", "tail", "fin", "extremity"))
 
 
-def _all_parts() -> Iterator[tuple[Place, list[str]]]:
+def _spelled_parts() -> Iterator[tuple[Place, list[str]]]:
     """Each part with its spellings, and each side of a paired one, the side's word before or after."""
     for name, (role, *others) in _PARTS.items():
         place = Place(name, role)
@@ -79,8 +79,8 @@ def _all_parts() -> Iterator[tuple[Place, list[str]]]:
             yield place.on(side), [text for word, part in pairs for text in (word + part, part + word)]
 
 
-PLACES = {place.id: place for place, _ in _all_parts()}
-LOCATIONS = Vocabulary("location", {place.id: spellings for place, spellings in _all_parts()})
+PLACES = {place.id: place for place, _ in _spelled_parts()}
+LOCATIONS = Vocabulary("location", {place.id: spellings for place, spellings in _spelled_parts()})
 TORSO = PLACES["torso"]
 _NUMBERED = re.compile(r"[0-9*]+(?:-[0-9]+)?")  # the Game Aid's `Arm 1-2` and `Torso*`
 
@@ -186,10 +186,12 @@ def _rolls(text: str | None, field: str) -> list[int]:
     return [roll for low, high in pairs for roll in range(int(low), int(high or low) + 1) if 3 <= roll <= 18]
 
 
-def offered_locations() -> list[tuple[str, str]]:
+def parts_of(body: Body) -> list[str]:
     """For forms, head to foot."""
-    names = (
-        "skull face eye neck torso vitals groin right_arm left_arm right_hand left_hand right_leg left_leg right_foot "
-        "left_foot foreleg hind_leg wing tail fin large_area random"
-    )
-    return [(name, label_of(name)) for name in names.split()]
+    places = {PLACES["eye"], PLACES["vitals"], *body.table.values()}
+    sided = {place.on(side) if place.role in ("hand", "foot") else place for place in places for side in _SIDES}
+    return [name for name, place in PLACES.items() if place in sided]
+
+
+def all_parts() -> list[str]:
+    return list(dict.fromkeys(name for plan in PLANS.values() for name in parts_of(plan)))

@@ -17,7 +17,7 @@ from knockdown.rules.gurps.wire import Trait
 
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _OPENER = re.compile(r"[(\[:,;]|\s-\s")
-_SEPARATOR = re.compile(r"[(),;:\[\]\n]|\s-\s|<[^<>]*>|\band\b")
+_SEPARATOR = re.compile(r"[(),;:\[\]\n]|\.\s|\s-\s|<[^<>]*>|\band\b")
 _LEVEL = re.compile(r"(?:\b(?:level|lvl|lv)\.? ?|\bx ?|[/÷+] ?)?(?<![0-9])([0-9]{1,6})(?![0-9%])")
 _POINTS = re.compile(r"\[-?([0-9]{1,6})\]")  # how books print a trait's cost
 _MULTIPLIER = re.compile(r"\bx ?([2-9])\b|\b([2-9]) ?x\b")

@@ -1,7 +1,7 @@
 """Traveller, with Glenn Grant's hit location house rules."""
 
 from knockdown.engine import wire as common
-from knockdown.engine.describe import Entry, describe
+from knockdown.engine.describe import Entry, Toughness, describe
 from knockdown.engine.ruleset import Ruleset
 from knockdown.rules.traveller import blow, clock, recovery, wire
 from knockdown.rules.traveller.table import read_table
@@ -33,6 +33,7 @@ RULESET = Ruleset(
         damage_types=[],
         traits=[],
         gauges=[[name.upper(), f"stats.{name}", f"full.{name}"] for name in STATS],
+        toughness=Toughness("END", ["full.end", "stats.end"], [*range(4, 13)]),
         example=_AVERAGE,
     ),
     example={

@@ -56,6 +56,7 @@ def _named_row(v: Victim, location: int | str | None) -> int | None:
     for row in ROWS:
         for name in (v.table[row].part, *v.table[row].part.split("/")):
             names.setdefault(name, row)
+    names.setdefault("head", 24)
     found = next((row for name, row in names.items() if fold(name) == fold(str(location))), None)
     if found is None:
         raise unknown(v.field("location"), "location", location, names)
@@ -98,10 +99,9 @@ def _suffer(v: Victim, energy: bool, spot: Spot, total: int, critical: bool, bef
     if critical:
         v.step("TR-S3", "Two sixes: a critical hit, so a Major wound.")
     else:
-        v.step(
-            "TR-S2",
-            f"{('No stat', 'One stat', 'Two stats', 'Three stats')[zeros]} at zero: {SEVERITIES[level].capitalize()}.",
-        )
+        count = ("No stat", "One stat", "Two stats", "Three stats")[zeros]
+        how = "at zero" if v.options.severity == "total" else "taken to zero by this hit"
+        v.step("TR-R8" if 0 in before or zeros == 3 else "TR-S2", f"{count} {how}: {SEVERITIES[level].capitalize()}.")
     wound = Wound(v.event, spot.row, v.table[spot.row].part, spot.side, total, SEVERITIES[level], critical)
     if v.explaining:
         v.wounds.append(wound)

@@ -36,7 +36,7 @@ def _notice(v: Victim) -> None:
     v.remove("unaware")
     if state.delayed_stun:
         v.add("stunned")
-        state.stun_rounds = max(state.stun_rounds, state.delayed_stun + 1)
+        state.stun_rounds = max(state.stun_rounds, min(3, state.delayed_stun) + 1)
     state.unaware_rounds = state.delayed_stun = 0
     count_zeros(v, v.full)
 

@@ -5,9 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from knockdown.engine.dice import ONE_DIE, Dice, parse_dice
+from knockdown.engine.errors import invalid
 from knockdown.engine.limits import MAX_DICE
 from knockdown.engine.names import counted
 from knockdown.engine.working import Sort
+from knockdown.rules.traveller.table import ROWS
 from knockdown.rules.traveller.victim import DEX, END, STATS, STR, Triple, Victim
 from knockdown.rules.traveller.wire import Armor, Blow
 
@@ -60,13 +62,19 @@ def written_damage(v: Victim, blow: Blow) -> Dice | int:
     return dice
 
 
-def past_armor(v: Victim, blow: Blow, row: int) -> Threat:
-    written, worn = written_damage(v, blow), v.sheet.armor or ()
-    layers = [
-        each for each in ((worn,) if isinstance(worn, Armor) else worn) if each.covers is None or row in each.covers
-    ]
+def _armor_at(v: Victim, blow: Blow, row: int) -> tuple[int, int]:
+    worn = v.sheet.armor or ()
+    pieces = (worn,) if isinstance(worn, Armor) else worn
+    if stray := [each for piece in pieces for each in piece.covers or () if each not in ROWS]:
+        raise invalid("combatant.armor", f"it covers {stray[0]}, which is not a d66 row.")
+    layers = [piece for piece in pieces if piece.covers is None or row in piece.covers]
     rigid = sum(each.rigid for each in layers) if blow.rigid is None else blow.rigid
-    flexible = sum(each.flexible for each in layers) if blow.flexible is None else blow.flexible
+    return rigid, sum(each.flexible for each in layers) if blow.flexible is None else blow.flexible
+
+
+def past_armor(v: Victim, blow: Blow, row: int) -> Threat:
+    written = written_damage(v, blow)
+    rigid, flexible = _armor_at(v, blow, row)
     count, add = (0, written) if isinstance(written, int) else (written.count, written.add)
     if v.cepheus:
         v.step("TR-B6", f"Effect {blow.effect:+}, less armor {rigid + flexible}.")
@@ -76,7 +84,11 @@ def past_armor(v: Victim, blow: Blow, row: int) -> Threat:
             if count
             else Threat(None, add + flat, int(blow.effect >= 6))
         )
+    if blow.effect:
+        v.warn("The attack's Effect adds damage only under Cepheus.")
     if not count:
+        if rigid or flexible:
+            v.warn("Armor removes dice, so it does nothing against flat points. Give the damage as dice, such as 3D.")
         return Threat(None, add)
     softened = min(flexible, max(0, count - rigid))
     left = max(0, count - rigid - softened)
@@ -85,7 +97,9 @@ def past_armor(v: Victim, blow: Blow, row: int) -> Threat:
         limit = f", of which {kept} can reach a person" if kept < left else ""
         points = f" and {counted(softened, 'point')}" if softened else ""
         v.step("TR-B5", f"{count}D against rigid armor {rigid} and flexible {flexible} leaves {left}D{limit}{points}.")
-    return Threat(kept_dice(kept, add, count) if kept else None, softened)
+    if kept:
+        return Threat(kept_dice(kept, add, count), softened)
+    return Threat(None, softened + add if softened else 0)
 
 
 def _from_faces(faces: Sequence[int], flat: int, least: int) -> Damage:

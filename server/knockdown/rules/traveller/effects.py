@@ -24,10 +24,7 @@ def suffer(v: Victim, wound: Wound, location: Location, level: int, energy: bool
     v.step("TR-L1", f"{where.capitalize()}: {listed([name for name in found if name != AMPUTATION]) or 'no effect'}.")
     v.news.append(f"takes a {wound.severity} wound" + ("" if any(map(str.isdigit, where)) else f" to the {where}"))
     if any(v.state.stats):
-        rates = [cell.bleed for cell in columns]
-        bleed = (
-            0 if energy and v.options.cauterize_all else sum(rates) if v.options.bleed_combine == "add" else max(rates)
-        )
+        bleed = _rate(v, [cell.bleed for cell in columns], energy)
         if AMPUTATION in found and level == 2 and _amputates(v, wound.injury):
             lasting["amputated"] = True
             bleed += _stump(v, energy)
@@ -43,6 +40,13 @@ def suffer(v: Victim, wound: Wound, location: Location, level: int, energy: bool
     count_zeros(v, before)
     wound.effects += lasting
     _record(v, [Injury(name, where, major, _detail(v, name, wound)) for name, major in lasting.items()])
+
+
+def _rate(v: Victim, rates: list[int], energy: bool) -> int:
+    if any(rates) and energy and v.options.cauterize_all:
+        v.step("TR-R18", "The energy weapon cauterizes the wound.")
+        return 0
+    return sum(rates) if v.options.bleed_combine == "add" else max(rates)
 
 
 def _amputates(v: Victim, damage: int) -> bool:
@@ -125,7 +129,7 @@ def _detail(v: Victim, name: str, wound: Wound) -> str:
         return "all limbs" if wound.location == NECK else "legs"
     if name == "brain" and not v.has("dead"):
         picked = v.question("brain", BRAIN_INJURIES).replace("_", " ")
-        v.step("TR-E11", f"What the brain injury does is the referee's choice: {picked}.")
+        v.step("TR-E11", f"The brain injury's effect is noted for the referee to play: {picked}.")
         return picked
     return "ribs broken too" if name in ("lung", "heart") else ""
 

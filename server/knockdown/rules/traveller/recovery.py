@@ -17,7 +17,8 @@ def _set(v: Victim, stats: list[int], rule: str, how: str) -> None:
     shown = v.shown()
     v.state.stats = (min(stats[STR], v.full[STR]), min(stats[DEX], v.full[DEX]), min(stats[END], v.full[END]))
     v.step(rule, f"{how}: {shown} to {v.shown()}." if shown != v.shown() else f"{how}.")
-    if v.cepheus and any(now == full for now, full in zip(v.state.stats, v.full, strict=True)):
+    whole = [now == full for now, full in zip(v.state.stats, v.full, strict=True)]
+    if all(whole) or (v.cepheus and any(whole)):
         v.remove("seriously_wounded")
 
 
@@ -70,6 +71,8 @@ def heal(v: Victim, event: Heal) -> None:
         _set(v, [now + more for now, more in zip(v.state.stats, astuple(event.amount), strict=True)], "TR-R24", "Heals")
     elif event.amount:
         _regain(v, event.amount, "TR-R7")
+    if event.amount and all(v.state.stats) and not v.has("bleeding"):
+        _come_round(v)
     if event.clear and v.explaining:
         injuries = list(v.state.injuries)
         found = next((each for each in reversed(injuries) if fold(each.name) == fold(event.clear)), None)

@@ -16,6 +16,7 @@ from knockdown.rules.traveller.citations import RULES
 from knockdown.rules.traveller.table import read_table
 from knockdown.rules.traveller.wire import Request, Stats
 
+Rounds = Annotated[int, Meta(ge=0, le=10)]
 Triple = tuple[int, int, int]
 STATS = ("str", "dex", "end")
 STR, DEX, END = range(3)
@@ -34,9 +35,9 @@ class State(memory.State, tag="traveller"):
     injuries: Annotated[tuple[Injury, ...], SHORT_LIST] = ()
     bleed: Tally = 0
     fresh_bleed: Tally = 0  # from this round's wounds, which do not tick yet
-    stun_rounds: Tally = 0  # round ends to go, as are the next two
-    unaware_rounds: Tally = 0
-    delayed_stun: Tally = 0
+    stun_rounds: Rounds = 0  # round ends to go, as are the next two
+    unaware_rounds: Rounds = 0
+    delayed_stun: Rounds = 0
     wake_in: Tally = 0  # seconds, as are the next three
     aid_window: Tally = 0
     rested: Tally = 0
@@ -130,7 +131,7 @@ class Victim(Bout[State]):
     def _due(self, bleed: int) -> list[Due]:
         state, length = self.state, self.options.round_seconds
         if bleed:
-            rounds_to_live = -(-sum(state.stats) // bleed)
+            rounds_to_live = 1 + max(0, -(-(sum(state.stats) - state.bleed) // bleed))  # fresh wounds skip the first
             deadly_after = (
                 max(0, rounds_to_live * length - state.spare_seconds) if self.options.bleed_lethal is True else None
             )

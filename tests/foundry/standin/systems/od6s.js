@@ -32,15 +32,32 @@ CONFIG.Actor.documentClass = class extends Actor {
   }
 };
 
-globalThis.oppose = async (token, damage, resistance, damageType = "p") => {
+globalThis.oppose = async (token, damage, resistance, damageType = "p", strays = []) => {
   const post = (flags, data) => ChatMessage.create({ content: flags.type, flags: { [SCOPE]: flags }, ...data });
   await post(
     { type: "damage", damageType, targetId: token.id },
     { rolls: [{ total: damage }], speaker: { token: "attacker" } },
   );
+  for (const total of strays)
+    await post({ type: "damage", damageType }, { rolls: [{ total }], speaker: { token: "attacker" } });
   await post({ type: "resistance" }, { rolls: [{ total: resistance }], speaker: { token: token.id } });
+  const levels = {
+    WOUNDS_DEAD: 16,
+    WOUNDS_MORTALLY_WOUNDED: 13,
+    WOUNDS_INCAPACITATED: 9,
+    WOUNDS_WOUNDED: 4,
+    WOUNDS_STUNNED: 1,
+  };
+  const result = `OD6S.${Object.keys(levels).find((key) => damage - resistance >= levels[key]) ?? "NO_INJURY"}`;
   const apply = damage > resistance;
-  await post({ type: "damageresult", apply, applied: false, stun: false, loserId: apply ? token.id : "attacker" });
+  await post({
+    type: "damageresult",
+    result,
+    apply,
+    applied: false,
+    stun: false,
+    loserId: apply ? token.id : "attacker",
+  });
 };
 
 Hooks.on("renderChatMessageHTML", (message, html) => {

@@ -16,9 +16,18 @@ for (const key of [
   "showLifebloodStamina",
   "animalsUseHits",
   "robotsUseHits",
+  "reduceStatusIcons",
 ]) {
   game.settings.register("twodsix", key, { default: false });
 }
+
+// Later than modules' setup, and into a plain object.
+Hooks.once("ready", () =>
+  setTimeout(() => {
+    if (game.settings.get("twodsix", "reduceStatusIcons"))
+      CONFIG.statusEffects = Object.fromEntries(statuses.map((each) => [each.id, each]));
+  }),
+);
 
 const left = ({ value, damage }) => value - damage;
 const hits = (characteristics) => STATS.reduce((sum, key) => sum + left(characteristics[key]), 0);
@@ -38,7 +47,7 @@ CONFIG.Actor.documentClass = class extends Actor {
   }
 
   /** Rolls the damage into the chat, then applies it with or without the dialog. */
-  async takeRoll(faces, { dialog = true, damageType = "NONE" } = {}) {
+  async takeRoll(faces, { dialog = true, cancel = false, damageType = "NONE" } = {}) {
     const damageValue = faces.reduce((sum, face) => sum + face);
     const payload = {
       damageValue,
@@ -53,6 +62,7 @@ CONFIG.Actor.documentClass = class extends Actor {
     if (!dialog) return this.applyDamage(damageValue - this.system.primaryArmor.value);
     const damageId = `damage-${randomID()}`;
     Hooks.call("createDamageDialog", { ...payload, damageId, targetUuid: this.uuid });
+    if (cancel) return; // which fires no hook
     const applied = this.applyDamage(damageValue - this.system.primaryArmor.value); // not awaited before the dialog closes
     Hooks.call("destroyDamageDialog", damageId);
     await applied;
