@@ -5,14 +5,21 @@ import sys
 
 import click
 
+from knockdown.cli.files import import_file
+from knockdown.cli.hit import hit, odds
 from knockdown.cli.install import install_module
+from knockdown.cli.resolve import resolve
 from knockdown.cli.serve import serve
 from knockdown.cli.shortcut import shortcut
+from knockdown.cli.show import printable
 from knockdown.engine.errors import KnockdownError
 from knockdown.service.methods import VERSION
 
 
-@click.group(commands=[serve, install_module, shortcut], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[serve, install_module, shortcut, hit, odds, resolve, import_file],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(VERSION, prog_name="knockdown")
 def knockdown() -> None:
     """Tells a table what a wound does."""
@@ -38,5 +45,5 @@ def main() -> None:
 
 
 def _fail(message: str, code: int) -> None:
-    click.echo(f"knockdown: {' '.join(message.split())}", err=True)
+    click.echo(f"knockdown: {printable(' '.join(message.split()))}", err=True)
     sys.exit(code)

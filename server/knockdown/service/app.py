@@ -1,18 +1,20 @@
 """The routes, and what every request passes on its way to them."""
 
 import asyncio
+import json
 from itertools import count
 
 import structlog
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from knockdown.engine.errors import KnockdownError
+from knockdown.engine.errors import OVER_LIMIT, KnockdownError
 from knockdown.service import limits, pages
 from knockdown.service.access import Access
-from knockdown.service.dispatch import OneAtATime, Session, too_large
+from knockdown.service.dispatch import BUSY, UNAUTHORIZED, OneAtATime, Session, needs_token, too_large
 from knockdown.service.methods import VERSION
 from knockdown.service.sockets import Sockets
+from knockdown.sheets import read_character
 
 _PREFLIGHT = {
     "Access-Control-Allow-Methods": "GET, POST",
@@ -29,6 +31,7 @@ def make_app(access: Access | None = None) -> web.Application:
     app.on_shutdown.append(service.sockets.close_all)
     app.router.add_get("/ws", service.websocket)
     app.router.add_post("/rpc", service.rpc)
+    app.router.add_post("/import", service.import_file)
     app.router.add_get("/health", service.health)
     pages.add_routes(app)
     return app
@@ -39,6 +42,7 @@ class _Service:
         self.access = access
         self.sockets = Sockets()
         self.odds = OneAtATime()
+        self.files = OneAtATime()
         self.numbers = count(1)
 
     def session(self, request: web.Request) -> Session:
@@ -75,6 +79,25 @@ class _Service:
             return _json(session.refuse(None, error), 413)
         reply = await session.answer(body.removeprefix(b"\xef\xbb\xbf"))
         return _json(reply, 401 if session.turned_away else 200) if reply else web.Response(status=204)
+
+    async def import_file(self, request: web.Request) -> web.Response:
+        """The body of the answer is a combatant and nothing else, so warnings go in a header."""
+        session = self.session(request)
+        try:
+            if not session.authorized:
+                raise needs_token()
+            data = await _body(request, "file", limits.MAX_FILE_BYTES)
+            async with self.files.turn():
+                combatant, warnings = await asyncio.to_thread(read_character, data)
+        except KnockdownError as error:
+            return _json(
+                session.refuse(None, error), {UNAUTHORIZED: 401, OVER_LIMIT: 413, BUSY: 503}.get(error.code, 400)
+            )
+        headers = {
+            "Knockdown-Warnings": json.dumps(warnings[:5]),
+            "Access-Control-Expose-Headers": "Knockdown-Warnings",
+        }
+        return web.json_response(combatant, headers=headers)
 
 
 def _json(body: bytes, status: int) -> web.Response:

@@ -1,13 +1,39 @@
 """What the service hands out besides answers. All of it is read into memory: no request names a file on disk."""
 
+from functools import cache, partial
+from pathlib import Path
+
 from aiohttp import web
 
-from knockdown.service.module_package import archive, manifest
+from knockdown.service.module_package import archive, files_under, manifest, module_files
+
+# Not the `mimetypes` module: Windows' registry often calls JavaScript plain text, which browsers will not run.
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".json": "application/json"}
+_HEADERS = {
+    "Cache-Control": "no-cache",
+    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'",
+}
 
 
 def add_routes(app: web.Application) -> None:
     app.router.add_get("/module.json", _manifest)
     app.router.add_get("/module.zip", _archive)
+    for path, body in _page_files().items():
+        app.router.add_get(path, partial(_file, body, _TYPES[Path(path).suffix or ".html"]))
+
+
+@cache
+def _page_files() -> dict[str, bytes]:
+    """The table page, and what it shares with the module."""
+    own = files_under(Path(__file__).parent.parent / "web")
+    shared = ("scripts/shared/", "styles/shared", "lang/")
+    files = {f"/web/{name}": body for name, body in own.items()}
+    files |= {f"/module/{name}": body for name, body in module_files().items() if name.startswith(shared)}
+    return {"/": own["index.html"], **{path: body for path, body in files.items() if Path(path).suffix in _TYPES}}
+
+
+async def _file(body: bytes, content_type: str, _: web.Request) -> web.Response:
+    return web.Response(body=body, content_type=content_type, charset="utf-8", headers=_HEADERS)
 
 
 async def _manifest(request: web.Request) -> web.Response:

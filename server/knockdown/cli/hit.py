@@ -1,0 +1,132 @@
+"""knockdown hit and knockdown odds: one GURPS blow, with no service running."""
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from knockdown.api import call
+from knockdown.cli import show
+from knockdown.cli.files import character_in, json_option
+from knockdown.cli.resolve import read_answer, run_asking
+from knockdown.rules import RULESETS
+
+_OPTIONS = (
+    click.argument("words", nargs=-1, metavar="[FILE] [DAMAGE]"),
+    click.option("--damage", help="The same as DAMAGE: a number or dice, such as '3d+2 cut' or '2d(2) pi+'."),
+    click.option("--type", "kind", help="The damage type, if DAMAGE does not say."),
+    click.option("--injury", type=int, help="Instead of damage: the injury after DR and wounding."),
+    click.option("--location", "--at", help="Where it lands, or random.  [default: torso]"),
+    click.option("--dr", type=int, help="The total DR there, in place of the file's."),
+    click.option("--critical", is_flag=True, help="Roll on the critical hit table."),
+    click.option("--hp", type=int, help="Maximum HP."),
+    click.option("--current-hp", type=int, help="HP before the blow.  [default: full, or the file's]"),
+    click.option("--ht", type=int, help="HT."),
+    click.option("--trait", "traits", multiple=True, help="Such as 'Hard to Kill 2'. Repeatable."),
+    click.option("--name", help="What to call the target."),
+    click.option(
+        "--turns", type=click.IntRange(0, 100), default=0, help="Play this many of the target's turns afterwards."
+    ),
+    click.option(
+        "--option", "options", multiple=True, metavar="NAME=VALUE", help="A house rule: bleeding=true. Repeatable."
+    ),
+    click.option(
+        "--roll", "rolls", multiple=True, metavar="ROLL=TOTAL", help="A roll already made: knockdown=12. Repeatable."
+    ),
+    json_option,
+)
+
+
+def blow_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+@click.command()
+@blow_options
+@click.option("--ask", is_flag=True, help="Ask for your real dice, instead of throwing.")
+@click.option("--seed", help="The same seed throws the same dice.")
+def hit(json_out: bool, ask: bool, seed: str | None, **flags: Any) -> None:
+    """Resolve one GURPS blow, and show the working.
+
+    \b
+      knockdown hit hero.gcs "2d+1 cut" --at neck
+      knockdown hit --hp 20 --ht 13 --trait "High Pain Threshold" --injury 12 --at vitals --ask
+    """
+    result = run_asking("gurps.resolve", {**_request(**flags), "ask": ask, "seed": seed})
+    (show.as_json if json_out else show.result)(result)
+
+
+@click.command()
+@blow_options
+def odds(json_out: bool, **flags: Any) -> None:
+    """Show the exact odds of one GURPS blow.
+
+    \b
+      knockdown odds --hp 12 --ht 12 "3d+2 cut"
+      knockdown odds hero.gcs "7d burn" --at random --turns 3
+    """
+    (show.as_json if json_out else show.result)(call("gurps.odds", _request(**flags)))
+
+
+def _request(words: tuple[str, ...], **flags: Any) -> dict[str, Any]:
+    file = None
+    if words and (
+        Path(words[0][:200]).is_file()
+        or not re.match(r"[0-9]+(?:$|[ d(+-])", words[0], re.IGNORECASE)
+        or words[0].endswith((".gcs", ".gca5", ".json"))
+    ):
+        file, words = words[0], words[1:]
+    if words and flags["damage"]:
+        raise click.UsageError("give the damage once.")
+    damage = " ".join(words) or flags["damage"]
+    if damage is None and flags["injury"] is None:
+        raise click.UsageError("say what hits: damage such as '2d+1 cut', or --injury.")
+    blow = {"kind": "blow", "damage": damage, "type": flags["kind"]}
+    blow |= {name: flags[name] for name in ("injury", "location", "dr", "critical")}
+    given = {
+        key if _has_event(key) else f"0.{key}": read_answer(value) for key, value in _pairs(flags["rolls"], "--roll")
+    }
+    return {
+        "combatant": _combatant(file, flags),
+        "events": [_present(blow), *[{"kind": "turn_start"}, {"kind": "turn_end"}] * flags["turns"]],
+        "options": {name.replace("-", "_"): _value(value) for name, value in _pairs(flags["options"], "--option")},
+        "given": given,
+    }
+
+
+def _has_event(key: str) -> bool:
+    return key.partition(".")[0] not in {purpose.id for purpose in RULESETS["gurps"].description.purposes}
+
+
+def _combatant(file: str | None, flags: dict[str, Any]) -> dict[str, Any]:
+    sheet: dict[str, Any] = {}
+    if file:
+        with click.open_file(file, "rb") as opened:
+            sheet = character_in(opened)  # type: ignore[arg-type]
+    elif flags["hp"] is None or flags["ht"] is None:
+        raise click.UsageError("say who is hit: a character file, or --hp and --ht.")
+    current = flags["hp"] if flags["current_hp"] is None else flags["current_hp"]
+    typed = _present({"name": flags["name"], "hp_max": flags["hp"], "hp": current, "ht": flags["ht"]})
+    return {**sheet, **typed, "traits": [*sheet.get("traits", ()), *({"name": name} for name in flags["traits"])]}
+
+
+def _present(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _pairs(written: tuple[str, ...], flag: str) -> list[tuple[str, str]]:
+    if bad := next((each for each in written if "=" not in each), None):
+        raise click.UsageError(f"{flag} takes NAME=VALUE, not {bad!r}.")
+    return [(name.strip(), value.strip()) for name, _, value in (each.partition("=") for each in written)]
+
+
+def _value(text: str) -> object:
+    try:
+        return json.loads(text.lower() if text.isalpha() else text)
+    except ValueError:
+        return text

@@ -1,0 +1,88 @@
+"""Results on a terminal."""
+
+import json
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import click
+
+from knockdown.engine.names import label_of
+
+BAR = 30
+MOST_INJURY_ROWS = 20
+
+
+def printable(text: str) -> str:
+    """A name from a file must not move the cursor or start a line of its own."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def say(text: str, *, err: bool = False, **style: Any) -> None:
+    click.secho(printable(text), err=err, **style)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning}", err=True)
+
+
+def as_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def working(steps: Iterable[Mapping[str, Any]], err: bool = False) -> None:
+    for step in steps:
+        say(f"  {step['text']} [{'our ruling' if step.get('ours') else step['page']}]", err=err)
+
+
+def result(found: Mapping[str, Any]) -> None:
+    warn(found.get("warnings", ()))
+    if "outcomes" in found:
+        _odds(found)
+    elif "steps" in found:
+        working(found["steps"])
+        if "summary" in found:
+            _standing(found)
+    else:
+        as_json(found)
+
+
+def _standing(found: Mapping[str, Any]) -> None:
+    say(found["summary"], bold=True)
+    if conditions := found["combatant"]["conditions"]:
+        say(f"Now: {', '.join(conditions).replace('_', ' ')}.")
+    for note in found["notes"]:
+        say(note)
+    for due in found["due"]:
+        target = f" against {due['target']}" if "target" in due else ""
+        when = f"in {due['seconds']} seconds" if due["when"] == "time" else f"at {due['when'].replace('_', ' ')}"
+        say(f"Owed: {due['text']}{target}, {when}.")
+
+
+def _odds(found: Mapping[str, Any]) -> None:
+    outcomes = found["outcomes"] | ({"unresolved": found["unresolved"]} if found["unresolved"] != "0" else {})
+    _bars("Outcome", {label_of(name): Fraction(chance) for name, chance in outcomes.items()})
+    _bars("Conditions", {label_of(name): Fraction(chance) for name, chance in found["conditions"].items()})
+    amounts = {int(amount): Fraction(chance) for amount, chance in found["injury"].items()}
+    width = -(-(max(amounts) - min(amounts) + 1) // MOST_INJURY_ROWS) if len(amounts) > MOST_INJURY_ROWS else 1
+    rows: dict[str, Fraction] = {}
+    for amount, chance in amounts.items():
+        low = amount - amount % width
+        label = f"{low}-{low + width - 1}" if width > 1 else str(low)
+        rows[label] = rows.get(label, Fraction()) + chance
+    _bars("Injury", rows)
+
+
+def _bars(title: str, chances: Mapping[str, Fraction]) -> None:
+    if chances:
+        say(title, bold=True)
+    for label, chance in chances.items():
+        percent = (
+            "<0.1%"
+            if 0 < chance < Fraction(1, 1000)
+            else ">99.9%"
+            if Fraction(999, 1000) < chance < 1
+            else f"{float(chance):.1%}"
+        )
+        say(f"  {label:<18}{percent:>7}  {'#' * round(chance * BAR)}".rstrip())

@@ -1,0 +1,150 @@
+/**
+ * Who is in the fight: the list, and adding to it by hand or from a file.
+ * @import { Description, Json } from "/module/scripts/shared/protocol.js"
+ * @import { Fighter, Table } from "./fight.js"
+ * @import { Session } from "./session.js"
+ */
+
+import { button, form, h, row, submit } from "/module/scripts/shared/dom.js";
+import { fieldSet } from "/module/scripts/shared/fields.js";
+import { part } from "./fight.js";
+import { at, fileButton, openDialog, t } from "./parts.js";
+
+/** @type {(session: Session, description: Description, table: Table) => (Node | false)[]} */
+export function roster(session, description, table) {
+  const order = table.order?.slots.map((/** @type {Json} */ slot) => slot.name) ?? [];
+  const names = [...new Set([...order, ...table.fighters.keys()])].filter((name) => table.fighters.has(name));
+  /** @param {string} name */
+  const card = (name) => {
+    const choose = () => {
+      session.chosen = name;
+      session.onChange();
+    };
+    const element = button("", choose, {
+      class: "fighter",
+      "aria-pressed": String(name === session.chosen),
+      "data-key": name,
+    });
+    const slot = table.order?.slots.find((/** @type {Json} */ each) => each.name === name);
+    element.append(
+      ...face(description, name, /** @type {Fighter} */ (table.fighters.get(name)), name === table.acting, slot),
+    );
+    return h("li", {}, element);
+  };
+  const fromFile =
+    description.traits.length > 0 &&
+    fileButton("Add from a file", (file) => session.attempt(() => addFromFile(session, file)));
+  return [
+    names.length
+      ? h("ul", {}, names.map(card))
+      : h("p", {}, "Add whoever might get hurt. Then tap where they are hit, and enter the damage."),
+    row(
+      button("Add a combatant", () => editSheet(session, description, null), { class: !names.length && "kd-primary" }),
+      fromFile,
+    ),
+  ];
+}
+
+/** @type {(description: Description, name: string, fighter: Fighter, acting: boolean, slot?: Json) => Node[]} */
+function face({ gauges, conditions }, name, { sheet }, acting, slot) {
+  const readings = gauges
+    .filter(([, path]) => at(sheet, path) != null)
+    .map(([label, path, most]) => {
+      const top = most && at(sheet, most);
+      return `${label} ${at(sheet, path)}${top ? `/${top}` : ""}`;
+    });
+  const owed = slot ? slot.owed + slot.lingering : 0;
+  const chips = [
+    ...conditions.filter(({ id }) => sheet.conditions.includes(id)).map(({ label }) => label),
+    ...(slot?.holding ? ["Holding"] : []),
+    ...(owed ? [`Actions owed: ${owed}`] : []),
+  ];
+  return [
+    h("strong", {}, name, " ", acting && h("span", { class: "acting" }, "acting")),
+    h("span", { class: "gauges" }, ` ${readings.join(" · ")} `),
+    h(
+      "span",
+      { class: "kd-row" },
+      chips.map((label) => h("span", { class: "kd-chip" }, `${label} `)),
+    ),
+  ];
+}
+
+/** @type {(session: Session, sheet: Json) => Promise<void>} */
+function add(session, sheet) {
+  return session.move(({ fighters }) => {
+    const wanted = sheet.name || "Combatant";
+    let name = wanted;
+    for (let number = 2; fighters.has(name); number++) name = `${wanted} ${number}`;
+    session.chosen = name;
+    return { text: `${name} joins.`, parts: [part(name, [], { set: { ...sheet, name } })] };
+  });
+}
+
+/** @type {(session: Session, file: File) => Promise<void>} */
+export async function addFromFile(session, file) {
+  if (!session.description?.traits.length) throw new Error("Character files are read for GURPS only.");
+  const headers = { Authorization: `Bearer ${session.client.token}` };
+  const response = await fetch("/import", { method: "POST", body: file, headers }).catch(() => {
+    throw new Error(`${file.name} was not read: the service did not answer.`);
+  });
+  const body = await response.json();
+  if (!response.ok) throw new Error(`${file.name}: ${body.error.message}`);
+  await add(session, { ...body, name: body.name || file.name.replace(/\.[^.]*$/, "") });
+  session.tell(JSON.parse(response.headers.get("Knockdown-Warnings") ?? "[]").join(" "));
+}
+
+/**
+ * @param {Session} session
+ * @param {Description} description
+ * @param {Json | null} sheet null for someone new
+ */
+export function editSheet(session, description, sheet) {
+  const fields = description.combatant.filter(({ id }) => !sheet || id !== "name");
+  const numbers = fieldSet(fields, sheet ?? {}, t, "More");
+  const traits = traitPicker(description, sheet?.traits ?? []);
+  openDialog(sheet ? `Edit ${sheet.name}` : "Add a combatant", (close) => {
+    const save = async () => {
+      const typed = { ...numbers.read(), ...traits.read() };
+      const blanks = Object.fromEntries(fields.map(({ id }) => [id, null]));
+      if (!sheet) await add(session, typed);
+      else
+        await session.move(() => ({
+          text: `${sheet.name} is edited.`,
+          parts: [part(sheet.name, [], { set: { ...blanks, ...typed } })],
+        }));
+      close();
+    };
+    return [form(save, numbers.element, traits.element, row(submit(sheet ? "Save" : "Add")))];
+  });
+}
+
+/** @type {(description: Description, have: Json[]) => {element: HTMLElement | false, read: () => Json}} */
+function traitPicker({ traits }, have) {
+  const lines = traits.map(({ id, label, levelled }) => {
+    const own = have.filter(({ name }) => name === id);
+    const tick = h("input", { type: "checkbox", checked: own.length > 0 });
+    const first = own[0]?.level ?? 1;
+    const level = h("input", {
+      type: "number",
+      min: 1,
+      value: first,
+      "aria-label": `Level of ${label}`,
+      oninput: () => Object.assign(tick, { checked: true }),
+    });
+    // Untouched, a trait from a file keeps its notes and any second entry.
+    const read = () =>
+      own.length && Number(level.value) === first
+        ? own
+        : [{ ...own[0], name: id, ...(levelled && { level: Number(level.value) }) }];
+    return {
+      element: h("li", {}, h("label", { class: "tick" }, tick, label), levelled && level),
+      read: () => (tick.checked ? read() : []),
+    };
+  });
+  const list = h("ul", { class: "kd-traits" }, ...lines.map(({ element }) => element));
+  return {
+    element: lines.length > 0 && h("details", {}, h("summary", {}, "Traits"), list),
+    read: () => (lines.length ? { traits: lines.flatMap(({ read }) => read()) } : {}),
+  };
+}

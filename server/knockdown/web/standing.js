@@ -1,0 +1,65 @@
+/**
+ * The chosen combatant: lasting effects, rolls owed, and everything that can happen to them but a blow.
+ * @import { Description, GameEvent } from "/module/scripts/shared/protocol.js"
+ * @import { Fighter, Move, Table } from "./fight.js"
+ * @import { Session } from "./session.js"
+ */
+
+import { button, form, h, row, submit } from "/module/scripts/shared/dom.js";
+import { fieldSet } from "/module/scripts/shared/fields.js";
+import { eventsFor } from "/module/scripts/shared/protocol.js";
+import { dueLabel, lines } from "/module/scripts/shared/working.js";
+import { part } from "./fight.js";
+import { checkbox, openDialog, t } from "./parts.js";
+import { editSheet } from "./roster.js";
+import { leave, slotButtons } from "./turns.js";
+
+const FROM_THE_TRACKER = ["blow", "turn_start", "turn_end", "round_end", "combat_end"];
+
+/** @type {(session: Session, description: Description, table: Table, fighter: Fighter) => (Node | false)[]} */
+export function standing(session, description, table, { sheet, result }) {
+  const { name } = sheet;
+  const move = (/** @type {(table: Table) => Omit<Move, "options">} */ make) =>
+    session.attempt(() => session.move(make));
+  const happen = (/** @type {GameEvent[]} */ events) => session.move(() => ({ parts: [part(name, events)] }));
+  const owed = result.due.map((due) =>
+    table.round && due.when !== "defend" && due.when !== "time"
+      ? h("span", { class: "kd-due" }, t(`due.${due.when}`, { label: dueLabel(due, t) }))
+      : button(dueLabel(due, t), () => session.attempt(() => happen(eventsFor(due)))),
+  );
+  const conditions = description.conditions.map(({ id, label }) =>
+    checkbox(label, sheet.conditions.includes(id), (on) =>
+      move(() => ({
+        text: `${name}: ${label} ${on ? "set" : "cleared"} by hand.`,
+        parts: [part(name, [], { condition: [String(id), on] })],
+      })),
+    ),
+  );
+  /** @param {Description["events"][number]} kind */
+  const other = ({ id, label, fields }) =>
+    button(label, () => {
+      if (!fields.length) return session.attempt(() => happen([{ kind: id }]));
+      const { element, read } = fieldSet(fields, {}, t);
+      openDialog(`${label}: ${name}`, (close) => [
+        form(() => happen([{ kind: id, ...read() }]).then(close), element, row(submit("Apply"))),
+      ]);
+    });
+  return [
+    h("h2", {}, `How ${name} stands`),
+    lines(result.notes, "notes") || h("p", {}, "Nothing lasting."),
+    row(owed, slotButtons(session, table, name)),
+    h("details", {}, h("summary", {}, "Conditions"), h("div", { class: "kd-fields" }, conditions)),
+    h(
+      "details",
+      {},
+      h("summary", {}, "Healing, time and more"),
+      row(description.events.filter(({ id }) => !FROM_THE_TRACKER.includes(id)).map(other)),
+    ),
+    row(
+      button("Edit", () => editSheet(session, description, sheet)),
+      !description.turn_order &&
+        button("Move up", () => move(() => ({ parts: [], earlier: name, text: `${name} acts earlier.` }))),
+      button("Remove", () => move((now) => leave(now, name))),
+    ),
+  ];
+}

@@ -1,0 +1,81 @@
+import json
+
+import pytest
+
+from knockdown import read_character
+from knockdown.rules import RULESETS
+from tests.sheets.samples import FIXTURES, every_file
+from tests.support import rpc, run_cli
+
+HJALMARR = ("--hp", 20, "--ht", 13, "--trait", "High Pain Threshold", "--injury", 12, "--at", "vitals")
+
+
+def test_hit_prints_the_working_and_what_is_owed():
+    output = run_cli("hit", *HJALMARR, "--name", "Hjalmarr", "--roll", "knockdown=15").stdout
+    assert "Failed by 4: stunned, falls, drops anything held. [B420]\nHjalmarr is stunned and falls prone.\n" in output
+    assert "Owed: Recover from stun against 13, at turn end." in output
+
+
+def test_hit_asks_for_real_dice_again_after_a_slip_and_rolls_on_enter():
+    result = run_cli("hit", *HJALMARR, "--ask", "--turns", 1, "--json", input="51\n6 5 4\n\n")
+    given = json.loads(result.stdout)["given"]
+    assert (given["0.knockdown"], len(given["2.stun_recovery"])) == ([6, 5, 4], 3)
+    assert "51 is not possible" in result.stderr
+
+
+@every_file
+def test_every_file_can_be_hit_whatever_its_extension(path, tmp_path):
+    (copy := tmp_path / "3 hero.txt").write_bytes(path.read_bytes())
+    result = json.loads(run_cli("hit", copy.name, "30", "burn", "--at", "random", "--json", cwd=tmp_path).stdout)
+    assert result["combatant"]["hp_max"] == read_character(path.read_bytes()).combatant["hp_max"]
+    assert result["wounds"][0]["injury"] > 0
+
+
+def test_import_prints_a_summary_or_the_combatant():
+    assert "Traits: Hard to Kill 2, Injury Tolerance (No Blood)" in run_cli("import", FIXTURES[0]).stdout
+    assert (
+        json.loads(run_cli("import", FIXTURES[0], "--json").stdout)
+        == read_character(FIXTURES[0].read_bytes()).combatant
+    )
+
+
+def test_odds_prints_bars_or_exact_fractions():
+    assert "  Up                  62.5%  " + "#" * 19 + "\n" in run_cli("odds", *HJALMARR).stdout
+    assert (
+        json.loads(run_cli("odds", *HJALMARR, "--option", "bleeding=True", "--json").stdout)["outcomes"]["up"] == "5/8"
+    )
+
+
+@pytest.mark.parametrize("ruleset", RULESETS.values(), ids=RULESETS)
+def test_resolve_runs_a_call_or_bare_params_for_any_ruleset(ruleset, tmp_path):
+    (file := tmp_path / "request.json").write_text(json.dumps(rpc(f"{ruleset.id}.resolve", ruleset.example)), "utf-16")
+    summary = json.loads(run_cli("resolve", file, "--json").stdout)["summary"]
+    assert f"\n{summary}\n" in run_cli("resolve", "-", input=json.dumps(ruleset.example)).stdout
+
+
+def test_a_name_cannot_move_the_cursor():
+    assert "\x1b" not in run_cli("hit", *HJALMARR, "--name", "Ev\x1b[2Jil\x07").stdout
+
+
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        (["hit", "--injury", 3], "--hp and --ht"),
+        (["hit", "--hp", 10, "--ht", 10], "say what hits"),
+        (["hit", "--hp", "ten"], "--hp"),
+        (["hit", "missing.gcs", "2d cut"], "missing.gcs"),
+        (["hit", *HJALMARR, "--at", "skul"], "The nearest is 'skull'"),
+        (["hit", *HJALMARR, "--ask"], "stopped"),
+        (["odds", *HJALMARR, "--option", "bleeding"], "NAME=VALUE"),
+        (["import", __file__], "neither JSON nor XML"),
+        (["resolve", FIXTURES[0]], "--ruleset"),
+        (["serve", "--host", "0.0.0.0"], "needs a token"),
+        (["hurt"], "No such command"),
+    ],
+)
+def test_a_failure_is_one_line_and_a_non_zero_exit(args, words):
+    result = run_cli(*args, input="")
+    last = result.stderr.splitlines()[-1]
+    assert (result.returncode > 0, result.stdout) == (True, "")
+    assert "--ask" in args or result.stderr == last + "\n"
+    assert words in last.partition("knockdown: ")[2]

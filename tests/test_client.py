@@ -1,0 +1,26 @@
+import pytest
+
+import knockdown
+from tests.support import HJALMARR, TWO_BLOWS, Service
+
+
+async def test_the_client_answers_as_the_rules_do_in_process(service):
+    async with knockdown.Client(service.ws) as client:
+        for ask in (False, True):
+            params = {"seed": "s", "ask": ask}
+            assert await client.resolve("gurps", HJALMARR, TWO_BLOWS, **params) == knockdown.resolve(
+                "gurps", HJALMARR, TWO_BLOWS, **params
+            )
+        assert await client.odds("gurps", HJALMARR, TWO_BLOWS) == knockdown.odds("gurps", HJALMARR, TWO_BLOWS)
+
+
+async def test_the_client_gives_its_token_and_outlives_a_restart():
+    with Service("--token", "sesame") as service:
+        async with knockdown.Client(service.url) as stranger, knockdown.Client(service.url, "sesame") as client:
+            with pytest.raises(knockdown.KnockdownError, match="token"):
+                await stranger.call("gurps.describe")
+            service.kill()
+            with pytest.raises(ConnectionError):
+                await client.call("gurps.describe")
+            service.start()
+            assert (await client.call("gurps.describe"))["label"] == "GURPS"
