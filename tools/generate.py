@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
+from knockdown.engine import limits
 from knockdown.engine.describe import Field
 from knockdown.engine.working import Rule
 from knockdown.rules import RULESETS, gurps
@@ -14,6 +15,7 @@ from knockdown.rules.d6 import locations
 from knockdown.rules.gurps import body, citations, criticals, wounding
 from knockdown.rules.traveller import citations as traveller_citations
 from knockdown.rules.traveller.table import HUMANOID
+from knockdown.service import limits as service_limits
 from knockdown.service.openrpc import document
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -103,6 +105,32 @@ def d6_locations() -> str:
     return table(head, (row(*entry) for entry in locations.LOCATIONS.items()))
 
 
+def all_limits() -> str:
+    rows = {
+        "A message": f"{service_limits.MAX_MESSAGE_BYTES // 2**20} MiB",
+        "A message, before the socket is closed instead": f"{service_limits.MAX_FRAME_BYTES // 2**20} MiB",
+        "A character file": f"{service_limits.MAX_FILE_BYTES // 2**20} MiB",
+        "Nesting": service_limits.MAX_NESTING,
+        "Calls in a batch": service_limits.MAX_BATCH,
+        "Events in a request": limits.MAX_EVENTS,
+        "Traits": limits.MAX_TRAITS,
+        "Any other list": limits.MAX_LIST,
+        "Characters in a name": limits.MAX_NAME,
+        "Characters in a trait's notes": limits.MAX_NOTES,
+        "HP, damage and DR": limits.MAX_NUMBER,
+        "Dice in a roll": limits.MAX_DICE,
+        "Rolls in a request": limits.MAX_ROLLS,
+        "Days in one `time` event": limits.MAX_SECONDS // 86400,
+        "Steps of work for one `odds`": limits.MAX_ODDS_WORK,
+        "Odds, or files, waiting their turn": service_limits.MAX_WAITING_JOBS,
+        "WebSocket connections": service_limits.MAX_CONNECTIONS,
+        "Seconds to send an HTTP body": int(service_limits.BODY_DEADLINE_SECONDS),
+    }
+    return table(
+        ["What", "At most"], ([name, f"{most:,}" if isinstance(most, int) else most] for name, most in rows.items())
+    )
+
+
 def described(ruleset: str, part: str) -> str:
     description = RULESETS[ruleset].description
     if part in ("options", "combatant"):
@@ -121,6 +149,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "traveller locations": traveller_locations,
     "d6 rules": lambda: rules(d6_citations.RULES),
     "d6 locations": d6_locations,
+    "limits": all_limits,
     "gurps wounding": gurps_wounding,
     "gurps criticals": gurps_criticals,
     "gurps bodies": gurps_bodies,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict, Unpack
 
-from msgspec import json, to_builtins
+from msgspec import json
 
 from knockdown.engine.errors import unknown
 from knockdown.engine.reading import read
@@ -22,6 +22,11 @@ class Params(TypedDict, total=False):
     seed: str
 
 
+def _plain(value: object) -> Any:
+    """Just as a client of the service would get it."""
+    return json.decode(json.encode(value))
+
+
 def _run(name: str, params: Json) -> Any:
     method = METHODS.get(name)
     if method is None:
@@ -33,7 +38,7 @@ def resolve(ruleset: str, combatant: Json, events: Sequence[Json], **params: Unp
     """Apply events to a combatant. The result's `combatant` is a dict, to pass to the next call."""
     result: Done | Waiting = _run(f"{ruleset}.resolve", {"combatant": combatant, "events": events, **params})
     if isinstance(result, Done):
-        result.combatant, result.wounds, result.traits = to_builtins([result.combatant, result.wounds, result.traits])
+        result.combatant, result.wounds, result.traits = _plain([result.combatant, result.wounds, result.traits])
     return result
 
 
@@ -45,5 +50,5 @@ def odds(ruleset: str, combatant: Json, events: Sequence[Json], **params: Unpack
 
 def call(method: str, params: Json | None = None) -> dict[str, Any]:
     """Any method of a ruleset, such as `d6.initiative`, with its result as the wire has it."""
-    result: dict[str, Any] = json.decode(json.encode(_run(method, params or {})))
+    result: dict[str, Any] = _plain(_run(method, params or {}))
     return result

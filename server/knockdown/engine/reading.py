@@ -49,7 +49,7 @@ def _fault(value: object, kind: Any, field: str, error: msgspec.ValidationError)
     if choices and isinstance(value, str):
         return unknown(field, "value", value, choices)
     problem = re.sub(r"`([a-z |]+)`", lambda m: " or ".join(_WORDS.get(w, w) for w in m[1].split(" | ")), problem)
-    shown = "" if isinstance(value, dict | list) else f" ({quoted(value)})"
+    shown = "" if isinstance(value, dict | list | None) else f" ({quoted(value)})"
     return invalid(field or "params", f"{problem[:1].lower()}{problem[1:]}{shown}.")
 
 

@@ -113,8 +113,8 @@ class Session:
         self._refusals += 1
         self.turned_away |= error.code == UNAUTHORIZED
         if self._refusals <= limits.MAX_LOGGED_REFUSALS:
-            # Not the message: it quotes the input, and that may be a token in the wrong place.
-            self.log.info("refused", code=error.code, field=error.data.get("field"))
+            # Not the message or the field: they quote the input, and that may be a token in the wrong place.
+            self.log.info("refused", code=error.code)
         return error_reply(call_id, error)
 
     async def _answer_call(self, call: Call) -> bytes | None:

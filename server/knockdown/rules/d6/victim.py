@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Annotated, get_args
 
-from msgspec import to_builtins
 from msgspec.structs import replace
 
 from knockdown.engine import memory
@@ -164,7 +163,7 @@ class Victim(Bout[State]):
 
     def standing(self) -> Standing:
         state = self.state
-        combatant = replace(self.sheet, level=state.level, conditions=list(state.conditions), memory=to_builtins(state))
+        combatant = replace(self.sheet, level=state.level, conditions=list(state.conditions), memory=state)
         penalty = PENALTY.get(state.level, 0) + self.has("stunned")
         notes = [f"The {limb} is disabled." for limb in state.disabled]
         notes += [f"The {side} eye is blind." for side in state.blind_eyes]

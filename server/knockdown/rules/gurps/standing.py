@@ -1,6 +1,5 @@
 """The two ends of a request: taking up the client's combatant, and saying where it stands afterwards."""
 
-from msgspec import to_builtins
 from msgspec.structs import replace
 
 from knockdown.engine.bout import Standing
@@ -69,7 +68,7 @@ class GurpsBout(Victim):
             fp=None if sheet.fp is None and not self.fatigued else state.fp,
             held=None if sheet.held is None else held,
             conditions=list(state.conditions),
-            memory=to_builtins(state),
+            memory=state,
         )
         if "dead" in state.conditions:
             notes = ["The body is destroyed."] if state.destroyed else []

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct, to_builtins
+from msgspec import Meta, Struct
 from msgspec.structs import astuple, replace
 
 from knockdown.engine import memory
@@ -111,9 +111,7 @@ class Victim(Bout[State]):
 
     def standing(self) -> Standing:
         state = self.state
-        combatant = replace(
-            self.sheet, stats=Stats(*state.stats), conditions=list(state.conditions), memory=to_builtins(state)
-        )
+        combatant = replace(self.sheet, stats=Stats(*state.stats), conditions=list(state.conditions), memory=state)
         effects = {"bleed": state.bleed + state.fresh_bleed, "stun_rounds": max(0, state.stun_rounds - 1)}
         notes = [_note(injury) for injury in state.injuries]
         if self.has("dead"):

@@ -1,0 +1,16 @@
+"""`make bench`, or `make bench ARGS="speed memory"` for some parts. Everything stays on loopback."""
+
+import asyncio
+import inspect
+import os
+import platform
+import sys
+
+from tests.bench.in_process import blows, exact_odds, scaling
+from tests.bench.on_the_wire import fairness, memory, speed
+
+print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
+print("| Measure | Figure | Target | Holds |\n| --- | --- | --- | --- |")
+for part in (speed, blows, exact_odds, memory, scaling, fairness):
+    if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+        asyncio.run(part()) if inspect.iscoroutinefunction(part) else part()

@@ -1,0 +1,87 @@
+import json
+import random
+
+import icepool
+
+import knockdown
+from knockdown.engine import dice, odds
+from knockdown.rules.gurps import success
+from tests.bench.measure import medians, report
+from tests.rules.icepool_model import cutting_to_the_torso
+from tests.support import ROOT, TURN, blow
+
+TOUGH = {"hp_max": 12, "ht": 12}
+
+
+def mixed_blows(count=10_000):
+    """1 to 20 basic damage of any physical type, on any part, against DR 0 to 6; a third have a trait."""
+    pick = random.Random(1)
+    types = ["cr", "cut", "imp", "pi-", "pi", "pi+", "pi++", "burn"]
+    parts = ["torso"] * 4 + ["vitals", "skull", "face", "neck", "groin", "right arm", "left leg", "hand", "foot"]
+    traits = [[]] * 6 + [
+        [{"name": name}] for name in ("High Pain Threshold", "Hard to Kill 2", "Injury Tolerance (Unliving)")
+    ]
+    return [
+        (
+            {"hp_max": pick.randint(10, 20), "ht": pick.randint(10, 13), "traits": pick.choice(traits)},
+            [
+                blow(
+                    damage=pick.randint(1, 20),
+                    type=pick.choice(types),
+                    location=pick.choice(parts),
+                    dr=pick.randint(0, 6),
+                )
+            ],
+        )
+        for _ in range(count)
+    ]
+
+
+def blows():
+    mix = mixed_blows()
+
+    def run():
+        for combatant, events in mix:
+            knockdown.resolve("gurps", combatant, events)
+
+    rate = len(mix) / medians(run)[0]
+    report("Mixed blows in process", f"{rate:,.0f} a second", "20,000 or more", rate >= 20_000)
+
+
+def cold_odds(events):
+    for cache in (odds._branches, dice.sums, success.verdict):
+        cache.cache_clear()
+    return knockdown.odds("gurps", TOUGH, events)
+
+
+def exact_odds():
+    ours, theirs = medians(
+        lambda: [cold_odds([blow(damage="3d+2 cut")]) for _ in range(20)],
+        lambda: [cutting_to_the_torso(3 @ icepool.d6 + 2, 12, 12) for _ in range(20)],
+    )
+    figure = f"{ours * 50:.2f} ms; icepool {theirs * 50:.2f} ms; {ours / theirs:.2f} x"
+    report("Odds of 3d+2 cutting on HT 12, HP 12", figure, "at most 1.5 x", ours <= 1.5 * theirs)
+    (took,) = medians(lambda: cold_odds([blow(damage="7d burn", location="random"), *TURN * 3]))
+    report("Odds of 7d at a random location, then three turns", f"{took:.3f} s", "under 0.2 s", took < 0.2)
+
+
+def scaling():
+    sheet = json.loads((ROOT / "tests/sheets/fixtures/ogre-v5.gcs").read_bytes())
+
+    def events(n):
+        fight = [blow(damage="2d cut", location="random"), *TURN, {"kind": "heal", "amount": 99}] * (25 * n)
+        return lambda: [
+            knockdown.resolve("gurps", {"hp_max": 30, "ht": 16}, fight, seed=str(seed)) for seed in range(10)
+        ]
+
+    def traits(n):
+        combatant = {**TOUGH, "traits": [{"name": f"Quirk {i}", "notes": "Some words. " * 9} for i in range(50 * n)]}
+        return lambda: [knockdown.resolve("gurps", combatant, [blow(injury=7)]) for _ in range(50)]
+
+    def file_size(n):
+        data = json.dumps({**sheet, "traits": sheet["traits"] * 10 * n}).encode()
+        return lambda: [knockdown.read_character(data) for _ in range(20)]
+
+    for name, work in (("events", events), ("traits", traits), ("file size", file_size)):
+        small, large = medians(work(1), work(10))
+        report(f"Ten times the {name}", f"{large / small:.1f} x the time", "about 10 x at most", large < 12 * small)

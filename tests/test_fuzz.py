@@ -1,0 +1,127 @@
+"""No input may give anything but an answer or a refusal. For a longer run: --hypothesis-profile long."""
+
+import json
+from contextlib import suppress
+
+import pytest
+import structlog
+from hypothesis import given
+from hypothesis import strategies as st
+
+import knockdown
+from knockdown.engine.memory import State
+from knockdown.rules import RULESETS
+from knockdown.rules.gurps.trait_names import NAMES
+from knockdown.service.access import Access
+from knockdown.service.dispatch import OneAtATime, Session
+from knockdown.service.openrpc import ALL_METHODS
+from tests.rules.fights import EVENTS, fights
+from tests.sheets.samples import FIXTURES
+from tests.support import AVERAGE, blow, conformance, rpc
+
+LEAVES = st.one_of(
+    st.none(), st.booleans(), st.integers(-3, 70), st.sampled_from([10**6, 10**9, -(10**9), 10**30]),
+    st.floats(allow_nan=False, allow_infinity=False), st.text(max_size=8),
+    st.sampled_from(["", "3d", "dead", "random", "large_area", "²", "9" * 5000, "nan", "all"]),
+)  # fmt: skip
+JSON = st.recursive(
+    LEAVES,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3),
+    max_leaves=6,
+)
+CALLS = [rpc(name, method.example) for name, method in ALL_METHODS.items()]
+CALLS += [rpc(case["method"], case["params"]) for ruleset in RULESETS for case in conformance(f"{ruleset}.jsonl")]
+
+
+def made_of(*pieces):
+    return st.lists(st.sampled_from(pieces) | st.text(max_size=2), max_size=9).map("".join)
+
+
+@st.composite
+def mutated(draw, value):
+    """With one value somewhere inside it replaced or dropped."""
+    if not isinstance(value, dict | list) or not value or draw(st.integers(0, 11)) == 5:
+        return draw(LEAVES | JSON)
+    copy = value.copy()
+    key = draw(st.sampled_from(list(value) if isinstance(value, dict) else range(len(value))))
+    if draw(st.integers(0, 11)) == 5:
+        del copy[key]
+    else:
+        copy[key] = draw(mutated(value[key]))
+    return copy
+
+
+@st.composite
+def damaged(draw, data):
+    start = draw(st.integers(0, len(data)))
+    return data[:start] + draw(st.binary(max_size=4)) + data[start + draw(st.sampled_from([0, 1, 30, len(data)])) :]
+
+
+def answered_or_refused(ruleset, combatant, events):
+    """An answer's combatant must be valid input in its turn."""
+    try:
+        result = knockdown.resolve(ruleset, combatant, events, seed="fuzz")
+    except knockdown.KnockdownError as error:
+        return len(error.message) < 1000
+    return knockdown.resolve(ruleset, result.combatant, []).summary != ""
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+@given(made_of(*"0136dD+-x×*(). ", "99", "999999999", "cut", "pi+", "ex", "∞", "٣", "²"))
+def test_dice_notation(ruleset, text):
+    assert answered_or_refused(ruleset, RULESETS[ruleset].description.example, [blow(damage=text)])
+
+
+@given(
+    st.lists(
+        st.fixed_dictionaries(
+            dict.fromkeys(("name", "notes"), made_of(*NAMES.names, *"()[],;x/ 0²", "99999", "Crushing"))
+        ),
+        max_size=3,
+    )
+)
+def test_trait_names(traits):
+    assert answered_or_refused("gurps", {**AVERAGE, "traits": traits}, [blow(damage="30 cr", location="hand")])
+
+
+@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: path.name)
+@given(st.data())
+def test_character_files(path, data):
+    original = path.read_bytes()
+    restructured = (
+        mutated(json.loads(original)).map(lambda value: json.dumps(value).encode())
+        if original.startswith(b"{")
+        else st.nothing()
+    )
+    with suppress(knockdown.KnockdownError):
+        combatant = knockdown.read_character(data.draw(damaged(original) | restructured)).combatant
+        assert answered_or_refused("gurps", combatant, [blow(damage="3d cut", location="random")])
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+@given(st.data())
+def test_memory(ruleset, data):
+    combatant = knockdown.call(f"{ruleset}.resolve", data.draw(fights(ruleset, most=5)))["combatant"]
+    forged = {**data.draw(mutated(combatant["memory"]).filter(lambda memory: isinstance(memory, dict)))}
+    forged |= data.draw(st.dictionaries(st.sampled_from(memory_fields(ruleset)), LEAVES, max_size=2))
+    assert answered_or_refused(
+        ruleset, {**combatant, "memory": forged}, data.draw(st.lists(EVENTS[ruleset], max_size=4))
+    )
+
+
+def memory_fields(ruleset):
+    return next(kind for kind in State.__subclasses__() if kind.__struct_config__.tag == ruleset).__struct_fields__
+
+
+@pytest.mark.parametrize("transport", ["structure", "bytes"])
+@given(st.data())
+async def test_the_dispatcher(transport, data):
+    call = data.draw(st.sampled_from(CALLS))
+    message = (
+        json.dumps(data.draw(mutated(call))).encode()
+        if transport == "structure"
+        else data.draw(damaged(json.dumps(call).encode()))
+    )
+    reply = await Session(Access(), "", OneAtATime(), structlog.get_logger()).answer(message)
+    for each in [] if reply is None else json.loads(b"[%b]" % reply.strip(b"[]")):
+        assert "result" in each or each["error"]["code"] != -32603
