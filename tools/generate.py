@@ -58,7 +58,7 @@ def gurps_wounding() -> str:
     rows |= {"Unliving": wounding.UNLIVING, "Homogenous": wounding.HOMOGENOUS}
     return table(
         ["", *wounding.BY_TYPE],
-        ([name, *(row.get(kind, "") for kind in wounding.BY_TYPE)] for name, row in rows.items()),
+        ([name, *(row[kind].text if kind in row else "" for kind in wounding.BY_TYPE)] for name, row in rows.items()),
     )
 
 

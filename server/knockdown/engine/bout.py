@@ -2,7 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Generic, NamedTuple
+from functools import lru_cache
+from typing import Any, ClassVar, Generic
+
+from msgspec import Struct
 
 from knockdown.engine.errors import unknown
 from knockdown.engine.memory import S
@@ -13,14 +16,14 @@ Next = tuple[Any, ...] | None
 """What is left of an event: `(function, *arguments)`, all hashable. The odds merge equal states at each such point."""
 
 
-class Condition(NamedTuple):
+class Condition(Struct, frozen=True, gc=False):
     label: str
     help: str
     gained: str = ""  # for the summary, after the name
     lost: str = ""
 
 
-class Standing(NamedTuple):
+class Standing(Struct, frozen=True, gc=False):
     """Where a combatant stands after the last event."""
 
     combatant: Any
@@ -29,6 +32,11 @@ class Standing(NamedTuple):
     ticking: bool
     notes: list[str]
     traits: Sequence[Any] = ()
+
+
+@lru_cache(maxsize=1024)
+def _with(conditions: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(sorted({*conditions, *more}))
 
 
 class Bout(Working, ABC, Generic[S]):
@@ -52,7 +60,7 @@ class Bout(Working, ABC, Generic[S]):
 
     def looks(self) -> str | None:
         """The whole summary, when an onlooker would see nothing else."""
-        return "is dead" if self.has("dead") else None
+        return "is dead" if "dead" in self.state.conditions else None
 
     def take_conditions(self, conditions: Sequence[str]) -> Sequence[str]:
         """The client's conditions stand. Returns those that differ from the memory: the GM's edits."""
@@ -67,7 +75,7 @@ class Bout(Working, ABC, Generic[S]):
         return condition in self.state.conditions
 
     def add(self, *conditions: str) -> None:
-        self.state.conditions = tuple(sorted({*self.state.conditions, *conditions}))
+        self.state.conditions = _with(self.state.conditions, conditions)
 
     def remove(self, *conditions: str) -> None:
         self.state.conditions = tuple([name for name in self.state.conditions if name not in conditions])

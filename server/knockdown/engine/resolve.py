@@ -1,5 +1,6 @@
 """resolve(combatant, events, options, dice) -> the next combatant and why, or the roll it is waiting for."""
 
+from functools import lru_cache
 from typing import Any
 
 from knockdown.engine.bout import Bout
@@ -34,14 +35,14 @@ def resolve(ruleset: Ruleset, request: Any, seed: str) -> Job[Done | Waiting]:
 
     if request.given and not request.given.keys() <= source.used.keys():
         bout.warnings += unused_warnings(request.given, list(source.used))
-    combatant, effects, due, ticking, notes, traits = bout.standing()
+    now = bout.standing()
     before, after = request.combatant.conditions, bout.state.conditions
-    added = [name for name in after if name not in before]
+    added = [name for name in after if name not in before] if before else list(after)
     removed = sorted(set(before).difference(after)) if before else []
-    summary = _summary(bout, request.combatant.name or "The target", added, removed, source)
+    summary = f"{request.combatant.name or 'The target'} {bout.looks() or _news(bout, added, removed, source)}."
     return Done(
-        combatant, added, removed, effects, bout.wounds, source.rolls, bout.steps, due, ticking, notes, traits,
-        summary, bout.warnings, source.used, seed,
+        now.combatant, added, removed, now.effects, bout.wounds, source.rolls, bout.steps, now.due, now.ticking,
+        now.notes, now.traits, summary, bout.warnings, source.used, seed,
     )  # fmt: skip
 
 
@@ -52,26 +53,26 @@ def unfinished(working: Working, source: TableDice, pause: NeedsAnswer) -> Waiti
     )
 
 
-def _summary(bout: Bout[Any], name: str, added: list[str], removed: list[str], source: TableDice) -> str:
+def _news(bout: Bout[Any], added: list[str], removed: list[str], source: TableDice) -> str:
     """What an onlooker would see."""
-    conditions = bout.CONDITIONS
-    if looks := bout.looks():
-        return f"{name} {looks}."
     phrases = list(dict.fromkeys(bout.news)) if bout.news else []
     if removed:
-        ended = (
-            removed if bout.outcome() != "unconscious" else [each for each in removed if not each.endswith("stunned")]
+        passed_out = bout.outcome() == "unconscious"  # which ends a stun, but is no recovery
+        phrases += filter(
+            None, [bout.CONDITIONS[each].lost for each in removed if not (passed_out and each.endswith("stunned"))]
         )
-        phrases += [conditions[each].lost for each in ended if conditions[each].lost]  # passing out is no recovery
     if added:
-        phrases += [condition.gained for each, condition in conditions.items() if each in added and condition.gained]
+        phrases += _gained(type(bout), *added)
     if phrases:
-        return f"{name} {listed(phrases)}."
-    if bout.injury:
-        return f"{name} is hurt."
-    if bout.wounds:
-        return f"{name} is not hurt."
-    state = bout.outcome()
+        return listed(phrases)
+    if bout.wounds or bout.injury:
+        return "is hurt" if bout.injury else "is not hurt"
     if source.rolls:
-        return f"{name} holds on." if state == "up" else f"{name} is still {state}."
-    return f"{name} is as before."
+        return "holds on" if bout.outcome() == "up" else f"is still {bout.outcome()}"
+    return "is as before"
+
+
+@lru_cache(maxsize=1024)
+def _gained(kind: type[Bout[Any]], *added: str) -> tuple[str, ...]:
+    """In the ruleset's order: stunned, and then prone."""
+    return tuple(condition.gained for name, condition in kind.CONDITIONS.items() if name in added and condition.gained)

@@ -1,6 +1,6 @@
 """What a game hands to the engine, and the walk over a request's events that `resolve` and `odds` share."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -48,13 +48,12 @@ def finish(job: Job[T]) -> T:
         return result
 
 
-def event_names(events: Sequence[Event]) -> list[str | int]:
+def event_names(events: Sequence[Event]) -> Iterable[str | int]:
     """Each event's id, else its index. Two alike would share their dice."""
-    names = [index if event.id is None else event.id for index, event in enumerate(events)]
-    if len(names) > 1:
-        seen: set[str] = set()
-        for index, name in enumerate(map(str, names)):
-            if name in seen:
-                raise invalid(f"events[{index}].id", f"{quoted(name)} already names another event.")
-            seen.add(name)
-    return names
+    names: dict[str, str | int] = {}
+    for index, event in enumerate(events):
+        name = index if event.id is None else event.id
+        if (key := str(name)) in names:
+            raise invalid(f"events[{index}].id", f"{quoted(key)} already names another event.")
+        names[key] = name
+    return names.values()

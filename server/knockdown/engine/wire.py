@@ -87,7 +87,7 @@ class Ask(Roll, kw_only=True):
     formula: str | None = None  # for a dice roller, if `dice` is not one
 
 
-class Step(Struct, omit_defaults=True):
+class Step(Struct, omit_defaults=True, gc=False):
     """One line of the working. `ours` marks a ruling of Knockdown's, not of the game's author."""
 
     event: str | int
@@ -97,7 +97,7 @@ class Step(Struct, omit_defaults=True):
     ours: bool = False
 
 
-class Due(Struct, omit_defaults=True):
+class Due(Struct, omit_defaults=True, gc=False):
     """A roll now owed, and the kind of event that calls for it.
 
     `seconds` is how long until it falls due, and `deadly_after` the least time in which it could kill.

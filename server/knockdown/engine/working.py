@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Protocol
 
+from msgspec import Struct
+
 from knockdown.engine.dice import Dice
 from knockdown.engine.errors import KnockdownError, invalid, unknown
 from knockdown.engine.wire import Modifier, Request, Roll, Step
@@ -15,7 +17,7 @@ Sort = Callable[[Any], Hashable]
 """Says what a total means. The odds follow one total for each meaning, so the rules must use nothing finer."""
 
 
-class Rule(NamedTuple):
+class Rule(Struct, frozen=True, gc=False):
     page: str
     text: str
     ours: bool = False
@@ -61,8 +63,8 @@ class Working:
 
     def step(self, rule: str, text: str) -> None:
         if self.explaining:
-            page, _, ours = self.RULES[rule]
-            self.steps.append(Step(self.event, rule, page, text, ours))
+            cited = self.RULES[rule]
+            self.steps.append(Step(self.event, rule, cited.page, text, cited.ours))
 
     def warn(self, text: str) -> None:
         if text not in self.warnings:
@@ -124,8 +126,11 @@ def sum_text(name: str, base: int, modifiers: Sequence[Modifier]) -> str:
     """`HT 13 +3 (High Pain Threshold) = 16`"""
     if not modifiers:
         return f"{name} {base}"
-    terms = " ".join([f"{modifier.value:+} ({modifier.reason})" for modifier in modifiers])
-    return f"{name} {base} {terms} = {base + sum([modifier.value for modifier in modifiers])}"
+    text = f"{name} {base}"
+    for modifier in modifiers:
+        text += f" {modifier.value:+} ({modifier.reason})"
+        base += modifier.value
+    return f"{text} = {base}"
 
 
 @lru_cache(maxsize=512)

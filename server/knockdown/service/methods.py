@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from secrets import token_hex
 from typing import Any
 
 import msgspec
@@ -16,6 +15,7 @@ from knockdown.engine.resolve import resolve
 from knockdown.engine.ruleset import Extra, Job, Ruleset
 from knockdown.engine.wire import Done, Input, Odds, Waiting
 from knockdown.rules import RULESETS
+from knockdown.service.seeds import new_seed
 
 VERSION = "0.1.0"
 PROTOCOLS = [1]
@@ -73,7 +73,7 @@ def _hello(params: Hello) -> Greeting:
 
 
 def _resolve(ruleset: Ruleset, request: Any) -> Job[Done | Waiting]:
-    return resolve(ruleset, request, token_hex(8) if request.seed is None else request.seed)
+    return resolve(ruleset, request, new_seed() if request.seed is None else request.seed)
 
 
 def _extra(extra: Extra) -> Method:
@@ -81,7 +81,7 @@ def _extra(extra: Extra) -> Method:
         extra.summary,
         extra.params,
         extra.result,
-        at_once(lambda params: extra.run(params, token_hex(8))),
+        at_once(lambda params: extra.run(params, new_seed())),
         extra.example,
     )
 

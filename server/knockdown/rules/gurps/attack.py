@@ -1,14 +1,15 @@
 """A blow as the client wrote it, read into one form."""
 
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from knockdown.engine.dice import Dice
-from knockdown.rules.gurps.damage import IGNORES_DR, TYPES, Damage, parse_damage
+from knockdown.rules.gurps.damage import IGNORES_DR, TYPE_NAMES, TYPES, parse_damage
 from knockdown.rules.gurps.victim import Victim
 from knockdown.rules.gurps.wire import Blow
 
 
-class Attack(NamedTuple):
+class Attack(Struct, frozen=True, gc=False):
     blow: Blow
     amount: Dice | int | None
     injury: int | None  # if the client has done the arithmetic
@@ -26,10 +27,10 @@ _KNOCKBACK = {"normal": 1, "none": 0, "double": 2}
 def read_attack(v: Victim, blow: Blow) -> Attack:
     written = blow.damage
     amount, kind, divisor, flags = (
-        parse_damage(written, v.field("damage")) if isinstance(written, str) else Damage(written)
+        parse_damage(written, v.field("damage")) if isinstance(written, str) else (written, None, None, ())
     )
     if blow.type is not None:
-        named = TYPES.read(blow.type, v.field("type"))
+        named = blow.type if blow.type in TYPE_NAMES else TYPES.read(blow.type, v.field("type"))
         if kind and kind != named:
             raise v.refuse("type", f"it says {named}, but the damage says {kind}.")
         kind = named

@@ -1,7 +1,7 @@
 """One blow, in the order that it is settled. Each stage hands on only what the later ones read."""
 
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from knockdown.engine.bout import Next
@@ -18,7 +18,7 @@ from knockdown.rules.gurps.wire import Blow, Wound
 from knockdown.rules.gurps.wounding import basic_damage, effective_dr, injury_from
 
 
-class Hit(NamedTuple):
+class Hit(Struct, frozen=True, gc=False):
     place: Place
     injury: int
     harm: crippling.Harm | None
@@ -44,7 +44,7 @@ def blow(v: Victim, event: Blow) -> Next:
         struck = place
         critical, place = roll_critical(v, attack, place)
         if (struck.role, place.role) == ("skull", "eye") and event.dr:
-            attack = attack._replace(blow=replace(event, dr=max(0, event.dr - SKULL_DR)))
+            attack = replace(attack, blow=replace(event, dr=max(0, event.dr - SKULL_DR)))
     return _strike, attack, place, critical
 
 
@@ -77,15 +77,17 @@ def _strike(v: Victim, attack: Attack, place: Place, critical: Critical) -> Next
 
 def _wound(v: Victim, attack: Attack, hit: Hit, penetrated: bool) -> Next:
     """What the wound does at once."""
-    place, injury, harm, effect, yards, fp_lost = hit
+    place, injury, harm, effect = hit.place, hit.injury, hit.harm, hit.effect
     before = v.state.hp
-    if v.explaining and (injury or not fp_lost):
+    if v.explaining and (injury or not hit.fp_lost):
         v.step("wound.injury", f"{injury} injury to the {place.label}: HP {before} to {before - injury}.")
     if injury:
         v.lose_hp(injury)
     major = _is_major(v, hit)
     if v.explaining:
-        v.wounds.append(Wound(v.event, place.id, injury, major, bool(harm), harm == "dismembered", yards, fp_lost))
+        v.wounds.append(
+            Wound(v.event, place.id, injury, major, bool(harm), harm == "dismembered", hit.yards, hit.fp_lost)
+        )
     deadly = attack.blow.weakness or attack.vulnerability > 1
     if injury and death.outright(v, injury, deadly):
         return None
@@ -102,14 +104,14 @@ def _wound(v: Victim, attack: Attack, hit: Hit, penetrated: bool) -> Next:
         _critical_effect(v, attack, hit)
     if injury:
         knockdown(v, place, injury, major, bool(harm), attack.type)
-    return _aftermath, before, deadly, yards, fp_lost
+    return _aftermath, before, deadly, hit.yards, hit.fp_lost
 
 
 def _aftermath(v: Victim, before: int, deadly: bool, yards: int, fp_lost: int) -> Next:
     """What follows from the HP that are left, wherever the blow landed."""
     if v.state.hp <= 0:
         death.checks(v, before, deadly)
-        if v.has("dead"):
+        if "dead" in v.state.conditions:
             return None
         consciousness.on_reaching_zero(v, before)
     if yards:

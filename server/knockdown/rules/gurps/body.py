@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from knockdown.engine.errors import invalid, quoted, unknown
 from knockdown.engine.names import Vocabulary, fold, plain
 from knockdown.rules.gurps.wire import Part
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, gc=False):
     id: str
     role: str
     side: str | None = None
@@ -85,12 +86,13 @@ TORSO = PLACES["torso"]
 _NUMBERED = re.compile(r"[0-9*]+(?:-[0-9]+)?")  # the Game Aid's `Arm 1-2` and `Torso*`
 
 
+@lru_cache(maxsize=512)
 def find_place(text: str) -> Place | None:
     name = LOCATIONS.find(text) or LOCATIONS.find(_NUMBERED.sub("", text))
     return PLACES[name] if name else None
 
 
-class Body(NamedTuple):
+class Body(Struct, frozen=True, gc=False):
     table: dict[int, Place]  # 3d -> part
     arms: int = 2
     legs: int = 2

@@ -1,7 +1,8 @@
 """Time passing: each running clock strikes in turn, so one long wait equals several short ones."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from knockdown.engine.bout import Next
 from knockdown.engine.wire import Due, Time
@@ -10,7 +11,7 @@ from knockdown.rules.gurps.success import owed
 from knockdown.rules.gurps.victim import Victim
 
 
-class Clock(NamedTuple):
+class Clock(Struct, frozen=True):
     field: str  # of the state
     period: int
     strike: Callable[[Victim], None]
@@ -20,6 +21,9 @@ class Clock(NamedTuple):
         return max(0, self.period - elapsed)
 
 
+TIMED = frozenset(
+    ("bleeding", "mortally_wounded", "unconscious", "collapsed")
+)  # no clock runs without one, unless at rest
 BLEEDING = Clock("bleed_clock", 60, bleeding.bleed)
 MORTAL_WOUND = Clock("mortal_clock", 30 * 60, death.linger)
 BREATH = Clock("breath_clock", 10 * 60, healing.catch_breath)

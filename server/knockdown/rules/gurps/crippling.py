@@ -129,15 +129,15 @@ def _record(v: Victim, new: Crippling, room: int) -> None:
 
 
 def keep(v: Victim, crippled: list[Crippling]) -> None:
-    was_blind = _eyes_lost(v) >= 2
+    was_blind = _is_blind(v)
     v.state.crippled = tuple(crippled)
     v.switch("crippled", bool(crippled))
-    if was_blind != (_eyes_lost(v) >= 2):  # blindness from other causes is the GM's
+    if was_blind != _is_blind(v):  # blindness from other causes is the GM's
         v.switch("blind", not was_blind)
 
 
-def _eyes_lost(v: Victim) -> int:
-    return sum(each.role == "eye" for each in v.state.crippled)
+def _is_blind(v: Victim) -> bool:
+    return len(v.state.crippled) > 1 and sum(each.role == "eye" for each in v.state.crippled) > 1
 
 
 def _cannot_stand(v: Victim) -> bool:
@@ -193,12 +193,16 @@ def due(v: Victim) -> Iterator[Due]:
         yield owed(v, _duration_check(v), "combat_end")
 
 
+_HOW_LONG = {
+    "unrolled": "for how long is rolled after the fight",
+    "temporary": "until back at full HP",
+    "permanent": "for good",
+}
+
+
 def describe(each: Crippling) -> str:
-    how_long = {
-        "unrolled": "for how long is rolled after the fight",
-        "brief": f"for {counted(each.seconds, 'second')} more",
-        "temporary": "until back at full HP",
-        "lasting": f"for {counted(-(-each.seconds // DAY), 'day')} more",
-        "permanent": "for good",
-    }
-    return f"Crippled {each.part.replace('_', ' ')}: {how_long[each.duration]}."
+    how_long = _HOW_LONG.get(each.duration)
+    if how_long is None:
+        left = counted(each.seconds, "second") if each.duration == "brief" else counted(-(-each.seconds // DAY), "day")
+        how_long = f"for {left} more"
+    return f"Crippled {each.part.replace('_', ' ')}: {how_long}."

@@ -1,6 +1,9 @@
 """The two critical tables (B556)."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from knockdown.engine.dice import THREE_DICE
 from knockdown.rules.gurps.attack import Attack
@@ -9,7 +12,7 @@ from knockdown.rules.gurps.damage import POINTED
 from knockdown.rules.gurps.victim import Victim
 
 
-class Critical(NamedTuple):
+class Critical(Struct, frozen=True, gc=False):
     text: str = "no extra effect"
     times: int = 1
     maximum: bool = False
@@ -61,5 +64,5 @@ def roll_critical(v: Victim, attack: Attack, place: Place) -> tuple[Critical, Pl
         v.step("critical.hit", f"Critical hit, rolled {total}: {critical.text}.")
     if attack.injury is not None and (critical.times > 1 or critical.maximum or critical.dr != "whole"):
         v.warn("The critical hit changes the damage, but the injury was given, so that stands.")
-        critical = critical._replace(times=1, maximum=False, dr="whole")
+        critical = replace(critical, times=1, maximum=False, dr="whole")
     return critical, place

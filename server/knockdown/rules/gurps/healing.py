@@ -8,6 +8,7 @@ from knockdown.rules.gurps.wire import Heal, Treat
 
 MINUTE, HOUR = 60, 3600
 COMA_CHECK = 12 * HOUR
+HELD_UNDER = frozenset(("mortally_wounded", "regrowing", "collapsed", "heart_attack"))
 
 
 def _regain_hp(v: Victim, amount: int, rule: str) -> None:
@@ -84,8 +85,7 @@ def catch_breath(v: Victim) -> None:
 
 
 def may_wake(v: Victim) -> bool:
-    held_under = ("mortally_wounded", "regrowing", "collapsed", "heart_attack")
-    return v.has("unconscious") and not any(map(v.has, held_under))
+    return "unconscious" in v.state.conditions and HELD_UNDER.isdisjoint(v.state.conditions)
 
 
 def waking_time(v: Victim) -> int:

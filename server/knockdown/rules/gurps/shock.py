@@ -17,13 +17,15 @@ def take(v: Victim, injury: int, doubled_by: str | None) -> None:
     earlier = state.shock + state.late_shock
     if v.options.shock_pooling == "per_blow":
         injury -= injury % unit
-    most, doubled = MOST * unit, injury if doubled_by else 0
+    most = MOST * unit
     if state.in_turn:
         state.late_shock = min(most, state.late_shock + injury)
-        state.late_shock_doubled = min(most, state.late_shock_doubled + doubled)
     else:
         state.shock = min(most, state.shock + injury)
-        state.shock_doubled = min(most, state.shock_doubled + doubled)
+    if doubled_by and state.in_turn:
+        state.late_shock_doubled = min(most, state.late_shock_doubled + injury)
+    elif doubled_by:
+        state.shock_doubled = min(most, state.shock_doubled + injury)
     if v.explaining and (amount := penalty(v)):
         doubling = "shock.low-pain" if v.traits.low_pain else doubled_by
         rule = doubling or ("shock.accumulate" if earlier else "shock.amount")
@@ -36,7 +38,8 @@ def penalty(v: Victim) -> int:
     if not (state.shock or state.late_shock) or v.traits.high_pain:
         return 0
     plain = min(MOST, (state.shock + state.late_shock) // unit)
-    return plain + (plain if v.traits.low_pain else min(MOST, (state.shock_doubled + state.late_shock_doubled) // unit))
+    doubled = state.shock_doubled + state.late_shock_doubled
+    return 2 * plain if v.traits.low_pain else plain + (doubled and min(MOST, doubled // unit))
 
 
 def fade(v: Victim) -> None:

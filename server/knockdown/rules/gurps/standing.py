@@ -1,5 +1,7 @@
 """The two ends of a request: taking up the client's combatant, and saying where it stands afterwards."""
 
+from functools import cache
+
 from msgspec.structs import replace
 
 from knockdown.engine.bout import Standing
@@ -20,8 +22,14 @@ class GurpsBout(Victim):
         new_hp, new_fp = not sheet.memory or hp != state.hp, not sheet.memory or fp != state.fp
         state.came_round &= hp >= state.hp
         state.hp, state.fp, state.held = hp, fp, sheet.held or ()
-        edits = self.take_conditions(sheet.conditions)
-        self.explaining = False  # this is no event's doing
+        if sheet.memory or sheet.conditions or hp < self.hp_max or fp < self.fp_max:
+            self.explaining = False  # this is no event's doing
+            self._take_up_edits(new_hp, new_fp)
+            self.explaining = True
+
+    def _take_up_edits(self, new_hp: bool, new_fp: bool) -> None:
+        """Conditions, HP and FP are the client's, and may have been changed since the memory was written."""
+        edits = self.take_conditions(self.sheet.conditions)
         for condition in edits:
             self._respect(condition)
         revived = "dead" in edits
@@ -29,13 +37,12 @@ class GurpsBout(Victim):
             self.update_reeling()
         if (new_fp or revived) and "tired" not in edits:
             self.update_tired()
-        if new_hp and sheet.memory and "regrowing" not in edits:
+        if new_hp and self.sheet.memory and "regrowing" not in edits:
             healing.feel_better(self)
-        if new_fp and sheet.memory and not {"collapsed", "tired"}.intersection(edits):
+        if new_fp and self.sheet.memory and "collapsed" not in edits and "tired" not in edits:
             fatigue.regain_fp(self, 0)
-        if state.conditions and self.has("unconscious"):
+        if self.has("unconscious"):
             stun.clear(self)
-        self.explaining = True
 
     def _respect(self, condition: str) -> None:
         """The GM set or cleared this by hand, so its timers start again."""
@@ -73,59 +80,53 @@ class GurpsBout(Victim):
         if "dead" in state.conditions:
             notes = ["The body is destroyed."] if state.destroyed else []
             return Standing(combatant, {"shock": 0, "defense": 0}, [], False, notes, self.traits.read)
-        defense = stun.DEFENSE_PENALTY if state.guard_down or self.is_stunned() else 0
-        effects = {"shock": shock.penalty(self), "defense": defense}
-        due = self._due()
-        fleeting = defense or state.shock or state.late_shock or state.recent_injury or state.off_balance
-        ticking = bool(
-            fleeting or state.roll_skipped or self.has("berserk") or (state.conditions and self._is_timed(due))
-        )
-        return Standing(combatant, effects, due, ticking, self._notes(effects), self.traits.read)
+        stunned, shocked = self.is_stunned(), shock.penalty(self)
+        effects = {"shock": shocked, "defense": stun.DEFENSE_PENALTY if stunned or state.guard_down else 0}
+        timed = list(clock.due(self)) if not clock.TIMED.isdisjoint(state.conditions) else []
+        fleeting = stunned or state.guard_down or state.shock or state.late_shock or state.off_balance
+        waiting = state.recent_injury or state.roll_skipped or "berserk" in state.conditions
+        ticking = bool(fleeting or waiting or timed or (state.crippled and crippling.is_mending(self)))
+        return Standing(combatant, effects, self._due(stunned) + timed, ticking, self._notes(effects), self.traits.read)
 
-    def _is_timed(self, due: list[Due]) -> bool:
-        return any(each.when == "time" for each in due) or crippling.is_mending(self)
-
-    def _due(self) -> list[Due]:
+    def _due(self, stunned: bool) -> list[Due]:
         state = self.state
-        due: list[Due] = []
-        if state.conditions:
-            due += stun.due(self)
+        due = stun.due(self) if stunned else []
         if state.hp <= 0:
             due += consciousness.due(self)
         if state.fp <= 0:
             due += fatigue.due(self)
         if state.crippled:
             due += crippling.due(self)
-        if state.conditions and clock.running(self):
-            due += clock.due(self)
         return due
 
     def _notes(self, effects: dict[str, int]) -> list[str]:
-        state = self.state
-        notes = [crippling.describe(each) for each in state.crippled] if state.crippled else []
+        state, conditions = self.state, self.state.conditions
+        notes = list(map(crippling.describe, state.crippled)) if state.crippled else []
         if state.scars:
             notes.append(f"Scarred: appearance is {counted(state.scars, 'level')} worse.")
-        if state.coma:
-            notes.append("In a coma: needs treatment.")
-        if self.has("apparently_dead"):
-            notes.append("Alive, thanks to Hard to Kill.")
-        if self.has("mortally_wounded"):
-            notes.append("Healing does not end a mortal wound: surgery does.")
         if self.is_out():
-            return notes
+            notes += [note for condition, note in _WHILE_OUT.items() if condition in conditions]
+            return [*notes, "In a coma: needs treatment."] if state.coma else notes
         if effects["shock"]:
             notes.append(f"Shock: -{effects['shock']} to DX and IQ, not to defenses.")
         if effects["defense"]:
             notes.append("Defends at -4" + (", and cannot retreat." if self.is_stunned() else " until the next turn."))
         if state.off_balance:
             notes.append("Off balance: must Do Nothing next turn.")
-        if "reeling" in state.conditions or "tired" in state.conditions:
-            notes.append(self._slowed())
+        reeling, tired = "reeling" in conditions, "tired" in conditions
+        if reeling or tired:
+            limping = reeling and "berserk" not in conditions and not (self.traits.durable and state.hp >= 0)
+            notes.append(_slowed(limping + tired, reeling + tired, tired))
         return notes
 
-    def _slowed(self) -> str:
-        share = ("Full", "Half", "A quarter of")
-        reeling, tired = self.has("reeling"), self.has("tired")
-        limping = reeling and not self.has("berserk") and not (self.traits.durable and self.state.hp >= 0)
-        strength = ", half ST" if tired else ""
-        return f"{share[limping + tired]} Move, {share[reeling + tired].lower()} Dodge{strength}."
+
+_WHILE_OUT = {
+    "apparently_dead": "Alive, thanks to Hard to Kill.",
+    "mortally_wounded": "Healing does not end a mortal wound: surgery does.",
+}
+
+
+@cache
+def _slowed(move_halvings: int, dodge_halvings: int, weakened: bool) -> str:
+    share = ("Full", "Half", "A quarter of")
+    return f"{share[move_halvings]} Move, {share[dodge_halvings].lower()} Dodge{', half ST' * weakened}."

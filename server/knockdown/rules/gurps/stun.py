@@ -1,6 +1,5 @@
 """Physical stun, mental stun and surprise, and recovering from them."""
 
-from collections.abc import Iterator
 
 from knockdown.engine.dice import ONE_DIE
 from knockdown.engine.names import counted
@@ -20,8 +19,13 @@ def inflict(v: Victim, condition: str) -> None:
 def restart(v: Victim, condition: str) -> None:
     """The stun has just begun or ended, so forget what was known of it."""
     state = v.state
-    others = tuple(each for each in state.fresh_stuns if each != condition)
-    state.fresh_stuns = tuple(sorted((*others, condition))) if state.in_turn and v.has(condition) else others
+    if state.in_turn or state.fresh_stuns:
+        fresh = (
+            {*state.fresh_stuns, condition}
+            if state.in_turn and v.has(condition)
+            else set(state.fresh_stuns) - {condition}
+        )
+        state.fresh_stuns = tuple(sorted(fresh))
     state.guard_down = False
     if condition == "mentally_stunned":
         state.surprise, state.frozen_turns, state.surprise_bonus = "", 0, 0
@@ -29,7 +33,8 @@ def restart(v: Victim, condition: str) -> None:
 
 def clear(v: Victim) -> None:
     for condition in STUNS:
-        if v.switch(condition, False):
+        if condition in v.state.conditions:
+            v.remove(condition)
             restart(v, condition)
     v.state.guard_down = v.state.off_balance = False
 
@@ -96,5 +101,5 @@ def wear_off(v: Victim) -> None:
     clear(v)
 
 
-def due(v: Victim) -> Iterator[Due]:
-    return (owed(v, _check(v, each), _timing(v, each)) for each in STUNS if each in v.state.conditions)
+def due(v: Victim) -> list[Due]:
+    return [owed(v, _check(v, each), _timing(v, each)) for each in STUNS if each in v.state.conditions]

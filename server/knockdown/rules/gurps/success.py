@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from knockdown.engine.dice import THREE_DICE
 from knockdown.engine.wire import Due, Modifier
@@ -10,14 +11,14 @@ from knockdown.engine.working import Sort, sum_text
 from knockdown.rules.gurps.victim import Victim
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True, gc=False):
     success: bool
     critical: bool
     margin: int  # of success or of failure
     narrow: bool = False  # a success that needed the cushion
 
 
-class Check(NamedTuple):
+class Check(Struct, frozen=True, gc=False):
     """A roll that may be made now, or only listed as owed."""
 
     purpose: str

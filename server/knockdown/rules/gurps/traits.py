@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -22,6 +23,7 @@ _LEVEL = re.compile(r"(?:\b(?:level|lvl|lv)\.? ?|\bx ?|[/÷+] ?)?(?<![0-9])([0-9
 _POINTS = re.compile(r"\[-?([0-9]{1,6})\]")  # how books print a trait's cost
 _MULTIPLIER = re.compile(r"\bx ?([2-9])\b|\b([2-9]) ?x\b")
 _SELF_CONTROL = re.compile(r"(?:\bcr|self.control|roll of)\W{0,3}(6|9|12|15)\b")
+_notes_of = attrgetter("notes")
 _NEAR_MISS = 86  # of 100: catches a slip of the keys, not "Intolerance" for "Injury Tolerance"
 
 
@@ -86,7 +88,7 @@ class Traits:
 
 def read_traits(traits: tuple[Trait, ...], aliases: tuple[tuple[str, str], ...] = ()) -> Traits:
     # Small lists are cached, as the same sheet comes with every blow. Large ones would let a client fill the memory.
-    small = len(traits) <= 8 and not aliases and not any(trait.notes for trait in traits)
+    small = len(traits) <= 8 and not aliases and not any(map(_notes_of, traits))
     return (_read_cached if small else _read)(traits, aliases)
 
 
@@ -189,3 +191,6 @@ def _detail(name: str, level: int | None, tail: str, notes: str, warnings: list[
 def _self_control(text: str | None) -> int:
     match = _SELF_CONTROL.search((text or "").lower())
     return int(match[1]) if match else 12
+
+
+NO_TRAITS = Traits([], [])

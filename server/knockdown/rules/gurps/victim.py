@@ -7,7 +7,7 @@ from knockdown.engine.working import Source
 from knockdown.rules.gurps.body import LOCATIONS, find_place, read_body
 from knockdown.rules.gurps.citations import RULES
 from knockdown.rules.gurps.state import CONDITIONS, PURPOSES, State
-from knockdown.rules.gurps.traits import read_traits
+from knockdown.rules.gurps.traits import NO_TRAITS, read_traits
 from knockdown.rules.gurps.wire import LOWEST_POINTS, Request
 
 STUNS = ("stunned", "mentally_stunned")
@@ -23,7 +23,7 @@ class Victim(Bout[State]):
         super().__init__(request, source, recall(sheet.memory, State))
         self.options = options = request.options
         aliases = tuple(options.trait_aliases.items()) if options.trait_aliases else ()
-        self.traits = read_traits(tuple(sheet.traits), aliases)
+        self.traits = read_traits(tuple(sheet.traits), aliases) if sheet.traits or aliases else NO_TRAITS
         if sheet.ignored_traits:
             self.traits = self.traits.without(sheet.ignored_traits)
         self.body = read_body(sheet.body)
@@ -42,7 +42,8 @@ class Victim(Bout[State]):
         return "unconscious" if self.is_out() else "stunned" if self.is_stunned() else "up"
 
     def looks(self) -> str | None:
-        return "seems dead" if self.has("apparently_dead") else super().looks()
+        conditions = self.state.conditions
+        return "is dead" if "dead" in conditions else "seems dead" if "apparently_dead" in conditions else None
 
     def is_out(self) -> bool:
         """Alive, but past acting."""

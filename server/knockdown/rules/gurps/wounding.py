@@ -1,6 +1,6 @@
 """From basic damage to injury."""
 
-from fractions import Fraction
+from msgspec import Struct
 
 from knockdown.engine.dice import Dice
 from knockdown.rules.gurps.armor import blunt_trauma, divided, dr_at
@@ -12,8 +12,21 @@ from knockdown.rules.gurps.trait_names import DAMAGE_REDUCTION
 from knockdown.rules.gurps.victim import Victim
 
 
-def _row(text: str) -> dict[str, Fraction]:
-    return {kind: Fraction(times) for kind, times in (cell.split() for cell in text.split(","))}
+class Times(Struct, frozen=True):
+    """An exact multiplier. Far quicker than a Fraction, and it prints as the book has it."""
+
+    numerator: int
+    denominator: int
+    text: str
+
+
+def _times(text: str) -> Times:
+    numerator, _, denominator = text.partition("/")
+    return Times(int(numerator), int(denominator or 1), text)
+
+
+def _row(text: str) -> dict[str, Times]:
+    return {kind: _times(times) for kind, times in (cell.split() for cell in text.split(","))}
 
 
 BY_TYPE = _row("cr 1, cut 3/2, imp 2, pi- 1/2, pi 1, pi+ 3/2, pi++ 2, burn 1, cor 1, tox 1")  # B379
@@ -28,7 +41,7 @@ BY_ROLE = {  # B398-399; each replaces the type's own modifier
 }
 UNLIVING = _row("imp 1, pi- 1/5, pi 1/3, pi+ 1/2, pi++ 1")  # B380
 HOMOGENOUS = BY_TYPE | _row("imp 1/2, pi- 1/10, pi 1/5, pi+ 1/3, pi++ 1/2")
-TIGHT_BEAM_TO_VITALS, BLAST_IN_VITALS = Fraction(2), Fraction(3)
+TIGHT_BEAM_TO_VITALS, BLAST_IN_VITALS = _times("2"), _times("3")
 
 
 def basic_damage(v: Victim, attack: Attack, critical: Critical) -> int:
@@ -61,7 +74,8 @@ def effective_dr(v: Victim, attack: Attack, place: Place, critical: Critical) ->
         v.step("location.explosion.inside", "The blast is inside the body: no DR.")
         return 0
     divisor = 1 if attack.explosion and attack.explosion != "contact" else attack.divisor
-    return critical.weaken(divided(v, dr_at(v, attack, place), divisor, attack.blow.hardened))
+    dr = dr_at(v, attack, place)
+    return critical.weaken(dr if divisor == 1 else divided(v, dr, divisor, attack.blow.hardened))
 
 
 def injury_from(v: Victim, attack: Attack, place: Place, basic: int, dr: int) -> int:
@@ -78,13 +92,13 @@ def injury_from(v: Victim, attack: Attack, place: Place, basic: int, dr: int) ->
         v.step("wound.vulnerability", f"Vulnerability x{attack.vulnerability} makes that {penetrating}.")
     injury, remainder = divmod(penetrating * times.numerator, times.denominator)
     if v.explaining:
-        v.step(rule, f"{penetrating} x {times} ({reason}) = {injury}{', rounded down' if remainder else ''}.")
+        v.step(rule, f"{penetrating} x {times.text} ({reason}) = {injury}{', rounded down' if remainder else ''}.")
     if not injury:
         v.step("wound.minimum", "Whatever penetrates does at least 1.")
     return _reduced(v, attack, injury or 1)
 
 
-def _modifier(v: Victim, attack: Attack, kind: str, role: str) -> tuple[Fraction, str, str]:
+def _modifier(v: Victim, attack: Attack, kind: str, role: str) -> tuple[Times, str, str]:
     """The wounding modifier, its rule, and the reason to show."""
     traits, name = v.traits, TYPE_NAMES[kind]
     if traits.diffuse:
