@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 import knockdown
@@ -16,9 +18,13 @@ async def test_the_client_answers_as_the_rules_do_in_process(service):
 
 async def test_the_client_gives_its_token_and_outlives_a_restart():
     with Service("--token", "sesame") as service:
-        async with knockdown.Client(service.url) as stranger, knockdown.Client(service.url, "sesame") as client:
-            with pytest.raises(knockdown.KnockdownError, match="token"):
+        async with (
+            knockdown.Client(f"127.0.0.1:{service.port}") as stranger,
+            knockdown.Client(service.url, "sesame") as client,
+        ):
+            with pytest.raises(knockdown.KnockdownError, match="token") as refused:
                 await stranger.call("gurps.describe")
+            assert pickle.loads(pickle.dumps(refused.value)).code == -32002
             service.kill()
             with pytest.raises(ConnectionError):
                 await client.call("gurps.describe")

@@ -114,7 +114,7 @@ def all_limits() -> str:
         "Calls in a batch": service_limits.MAX_BATCH,
         "Events in a request": limits.MAX_EVENTS,
         "Traits": limits.MAX_TRAITS,
-        "Any other list": limits.MAX_LIST,
+        "Traits that bear on injury, and any other list": limits.MAX_LIST,
         "Characters in a name": limits.MAX_NAME,
         "Characters in a trait's notes": limits.MAX_NOTES,
         "HP, damage and DR": limits.MAX_NUMBER,

@@ -20,7 +20,13 @@ class Client:
     """
 
     def __init__(self, url: str = "http://127.0.0.1:3420", token: str | None = None) -> None:
-        base = url.rstrip("/").removesuffix("/ws").removesuffix("/rpc")
+        base = (
+            (url if "://" in url else f"http://{url}")
+            .partition("#")[0]
+            .rstrip("/")
+            .removesuffix("/ws")
+            .removesuffix("/rpc")
+        )
         self._url = ("http" + base[2:] if base.startswith("ws") else base) + "/rpc"
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._session: aiohttp.ClientSession | None = None

@@ -5,6 +5,7 @@ import icepool
 
 import knockdown
 from knockdown.engine import dice, odds
+from knockdown.engine.limits import MAX_TRAITS
 from knockdown.rules.gurps import success
 from tests.bench.measure import medians, report
 from tests.rules.icepool_model import cutting_to_the_torso
@@ -79,7 +80,8 @@ def scaling():
         return lambda: [knockdown.resolve("gurps", combatant, [blow(injury=7)]) for _ in range(50)]
 
     def file_size(n):
-        data = json.dumps({**sheet, "traits": sheet["traits"] * 10 * n}).encode()
+        other = {"name": "Quirk", "modifiers": [{"name": "Option", "disabled": True, "notes": "Some words. " * 9}] * 8}
+        data = json.dumps({**sheet, "traits": [*sheet["traits"], *[other] * 50 * n][: MAX_TRAITS - 10]}).encode()
         return lambda: [knockdown.read_character(data) for _ in range(20)]
 
     for name, work in (("events", events), ("traits", traits), ("file size", file_size)):

@@ -73,6 +73,7 @@ async def memory():
                 sockets = [await session.ws_connect(service.ws) for _ in range(1000)]
                 await asyncio.gather(*(round_trips(socket, 1) for socket in sockets))
                 crowded.append(resident(service))
+                await asyncio.gather(*(socket.close() for socket in sockets))
     report("Memory, idle", f"{median(idle):.1f} MiB", "under 55", median(idle) < 55)
     report("Memory, 1,000 live connections", f"{median(crowded):.1f} MiB", "under 75", median(crowded) < 75)
     with Service() as service:
@@ -130,6 +131,7 @@ async def slowest_blow(message, reads):
             noise.cancel()
             with suppress(asyncio.CancelledError, ConnectionError):
                 await noise
+            await asyncio.gather(nuisance.close(), socket.close())
     return max(times)
 
 

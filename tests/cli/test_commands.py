@@ -31,6 +31,12 @@ def test_every_file_can_be_hit_whatever_its_extension(path, tmp_path):
     assert result["wounds"][0]["injury"] > 0
 
 
+def test_the_file_may_come_last_and_keeps_its_wounds_and_a_later_roll_can_be_given():
+    flags = ("--hp", 16, "--dr", 0, "--turns", 1, "--roll", "knockdown=12", "--roll", "stun_recovery=9", "--json")
+    result = json.loads(run_cli("hit", "6cut", FIXTURES[0], *flags).stdout)
+    assert (result["combatant"]["hp"], result["given"]) == (4, {"0.knockdown": 12, "2.stun_recovery": 9})
+
+
 def test_import_prints_a_summary_or_the_combatant():
     assert "Traits: Hard to Kill 2, Injury Tolerance (No Blood)" in run_cli("import", FIXTURES[0]).stdout
     assert (

@@ -27,6 +27,7 @@ PAST_A_LIMIT = {
     "batch": (json.dumps([rpc("service.hello")] * 101), "100 calls"),
     "events": (resolve(events=[{"kind": "turn_end"}] * 1001), "events: expected a list of length <= 1000"),
     "traits": (resolve(combatant={**AVERAGE, "traits": [{"name": "Fit"}] * 501}), "combatant.traits: "),
+    "traits read": (resolve(combatant={**AVERAGE, "traits": [{"name": "Fit"}] * 101}), "over 100"),
     "number": (resolve(events=[blow(injury=10**30)]), "events[0].injury: "),
     "dice": (resolve(events=[blow(damage="101d cr")]), "1 to 100 dice"),
     "time": (resolve(events=[{"kind": "time", "seconds": 10**9}]), "events[0].seconds: "),

@@ -65,10 +65,55 @@ async def test_typing_over_a_roll_works_out_all_that_followed(phone):
     await expect(phone.fighter("Orc")).to_contain_text("HP 3/10")
 
 
+async def test_editing_typing_over_and_undo_keep_out_of_each_others_way(phone):
+    await phone.add(*ORC)
+    await phone.page.get_by_label("I roll my own dice").check()
+    await phone.hit("Torso", Damage="1d cr")
+    await phone.dice("Damage", 1)
+    await expect(phone.latest).to_be_focused()  # not Undo
+    await phone.tap("Edit")
+    await phone.dialog.get_by_label("HT", exact=True).fill("12")
+    await phone.tap("Save")
+    roll = phone.page.locator("#log input")
+    await roll.fill("5")
+    await roll.press("Enter")
+    await expect(phone.fighter("Orc")).to_contain_text("HP 5/10 · HT 12")
+    await roll.fill("6")
+    await roll.press("Enter")
+    await expect(phone.page.locator(".kd-question")).to_contain_text("Knockdown")
+    for expected in ("HP 5/10 · HT 12", "HP 9/10 · HT 12", "HP 9/10 · HT 10"):
+        await phone.tap("Undo")
+        await expect(phone.fighter("Orc")).to_contain_text(expected)
+    await phone.tap("Edit")
+    await phone.dialog.get_by_label("Maximum HP").fill("20")
+    await phone.tap("Save")
+    await expect(phone.fighter("Orc")).to_contain_text("HP 19/20")
+
+
+@pytest.mark.parametrize(("game", "sheet"), [("gurps", ORC[1]), ("d6", {"CON": "3D", "Perception": "3D"})])
+async def test_the_dead_and_the_removed_take_no_turns(phone, game, sheet):
+    await phone.page.get_by_label("Game").select_option(game)
+    for name in ("Ace", "Bex", "Cy"):
+        await phone.add(name, sheet)
+    await phone.tap("Start turns")
+    await expect(phone.latest).to_contain_text("Round 1")
+    cards = phone.page.locator(".fighter")
+    last = (await cards.nth(2).locator("strong").text_content()).strip()
+    await cards.nth(1).tap()
+    await phone.page.get_by_text("Conditions", exact=True).tap()
+    await phone.page.get_by_label("Dead", exact=True).check()
+    await cards.nth(0).tap()
+    await phone.tap("Next turn")
+    await expect(phone.latest).to_contain_text(f"Round 1: {last} acts")
+    await phone.fighter(last).tap()
+    await phone.tap("Remove")
+    await expect(phone.latest).to_contain_text("Round 2")
+
+
 async def test_a_refused_blow_keeps_what_was_typed_and_changes_nothing(phone):
     await phone.add("<img src=x onerror=alert(1)>", ORC[1])
     await phone.hit("Neck", Damage="2d8 cut")
-    await expect(phone.page.locator("#blow")).to_contain_text("cannot read '2d8 cut'")
+    await expect(phone.page.locator("#blow")).to_contain_text("Damage: cannot read '2d8 cut'")
     await expect(phone.page.get_by_label("Damage", exact=True)).to_have_value("2d8 cut")
     await expect(phone.fighter("<img src=x")).to_contain_text("HP 10/10")
     await expect(phone.page.locator("img")).to_have_count(0)

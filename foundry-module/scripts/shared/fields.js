@@ -38,6 +38,12 @@ export function fieldSet(fields, values, t, foldedLabel) {
  */
 function control(field, value, t) {
   if (field.type === "group") return group(field, value, t);
+  const parts = field.type === "integer" && value && typeof value === "object" ? Object.entries(value) : [];
+  if (parts.length) {
+    // Such as DR by location: one number for each.
+    const fields = parts.map(([id]) => ({ id, label: id.replaceAll("_", " "), help: "", type: "integer" }));
+    return group({ ...field, fields }, value, t);
+  }
   const id = `kd-field-${++controls}`;
   const detailed = value && typeof value === "object" && field.type !== "pairs";
   const { element: input, read } = (INPUTS[detailed ? "table" : field.type] ?? INPUTS.table)(field, value, t);

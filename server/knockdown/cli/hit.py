@@ -14,6 +14,7 @@ from knockdown.cli.files import character_in, json_option
 from knockdown.cli.resolve import read_answer, run_asking
 from knockdown.rules import RULESETS
 
+_FIRST_EVENT = {"consciousness": 1, "exhaustion": 1, "stun_recovery": 2}
 _OPTIONS = (
     click.argument("words", nargs=-1, metavar="[FILE] [DAMAGE]"),
     click.option("--damage", help="The same as DAMAGE: a number or dice, such as '3d+2 cut' or '2d(2) pi+'."),
@@ -74,23 +75,18 @@ def odds(json_out: bool, **flags: Any) -> None:
 
 
 def _request(words: tuple[str, ...], **flags: Any) -> dict[str, Any]:
-    file = None
-    if words and (
-        Path(words[0][:200]).is_file()
-        or not re.match(r"[0-9]+(?:$|[ d(+-])", words[0], re.IGNORECASE)
-        or words[0].endswith((".gcs", ".gca5", ".json"))
-    ):
-        file, words = words[0], words[1:]
+    file = next((word for word in words if _is_file(word)), None)
+    words = tuple(word for word in words if word != file)
     if words and flags["damage"]:
         raise click.UsageError("give the damage once.")
     damage = " ".join(words) or flags["damage"]
     if damage is None and flags["injury"] is None:
         raise click.UsageError("say what hits: damage such as '2d+1 cut', or --injury.")
+    if damage is not None and flags["injury"] is not None:
+        raise click.UsageError("give damage or --injury, not both.")
     blow = {"kind": "blow", "damage": damage, "type": flags["kind"]}
     blow |= {name: flags[name] for name in ("injury", "location", "dr", "critical")}
-    given = {
-        key if _has_event(key) else f"0.{key}": read_answer(value) for key, value in _pairs(flags["rolls"], "--roll")
-    }
+    given = {_key(key): read_answer(value) for key, value in _pairs(flags["rolls"], "--roll")}
     return {
         "combatant": _combatant(file, flags),
         "events": [_present(blow), *[{"kind": "turn_start"}, {"kind": "turn_end"}] * flags["turns"]],
@@ -99,8 +95,17 @@ def _request(words: tuple[str, ...], **flags: Any) -> dict[str, Any]:
     }
 
 
-def _has_event(key: str) -> bool:
-    return key.partition(".")[0] not in {purpose.id for purpose in RULESETS["gurps"].description.purposes}
+def _is_file(word: str) -> bool:
+    """A name that only looks like a file's counts too, so that the error is about the file."""
+    return word == "-" or bool(re.search(r"[/\\]|\.[A-Za-z]\w+$", word)) or Path(word[:200]).is_file()
+
+
+def _key(name: str) -> str:
+    """A bare purpose means its first roll: the blow's, or the first turn's."""
+    purpose = name.partition(".")[0]
+    if purpose not in {each.id for each in RULESETS["gurps"].description.purposes}:
+        return name
+    return f"{_FIRST_EVENT.get(purpose, 0)}.{name}"
 
 
 def _combatant(file: str | None, flags: dict[str, Any]) -> dict[str, Any]:
@@ -110,7 +115,9 @@ def _combatant(file: str | None, flags: dict[str, Any]) -> dict[str, Any]:
             sheet = character_in(opened)  # type: ignore[arg-type]
     elif flags["hp"] is None or flags["ht"] is None:
         raise click.UsageError("say who is hit: a character file, or --hp and --ht.")
-    current = flags["hp"] if flags["current_hp"] is None else flags["current_hp"]
+    current = flags["current_hp"]
+    if current is None and flags["hp"] is not None and "hp" in sheet:
+        current = sheet["hp"] + flags["hp"] - sheet["hp_max"]  # the file's wounds stay
     typed = _present({"name": flags["name"], "hp_max": flags["hp"], "hp": current, "ht": flags["ht"]})
     return {**sheet, **typed, "traits": [*sheet.get("traits", ()), *({"name": name} for name in flags["traits"])]}
 

@@ -1,6 +1,5 @@
 """knockdown serve"""
 
-import asyncio
 import errno
 import os
 import ssl
@@ -50,9 +49,7 @@ def serve(
     tls = _tls(cert, key)
     logs.configure(log_level)
     try:
-        asyncio.run(
-            server.serve(address, port, access, tls, lambda real: _announce(address, real, bool(tls), on_lan, kept))
-        )
+        server.serve(address, port, access, tls, lambda real: _announce(address, real, bool(tls), on_lan, kept))
     except OSError as error:
         if error.errno in (errno.EADDRINUSE, 10048):
             problem = f"port {port} is in use. Is Knockdown running already? If not, choose another with --port."

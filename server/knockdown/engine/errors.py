@@ -1,6 +1,7 @@
 """The caller's faults. Anything else that is raised is ours."""
 
 from collections.abc import Iterable
+from typing import Self
 
 from rapidfuzz import fuzz, process
 
@@ -17,6 +18,9 @@ class KnockdownError(Exception):
         self.code = code
         self.message = message
         self.data = data or {}
+
+    def __reduce__(self) -> tuple[type[Self], tuple[int, str, dict[str, object]]]:
+        return type(self), (self.code, self.message, self.data)  # so that it can leave a process pool
 
 
 def invalid(field: str, problem: str, code: int = INVALID_PARAMS, **data: object) -> KnockdownError:

@@ -1,6 +1,7 @@
 """Listening, and stopping cleanly."""
 
 import asyncio
+import gc
 import signal
 import ssl
 import sys
@@ -14,11 +15,19 @@ from knockdown.service.access import Access
 from knockdown.service.app import make_app
 
 
-async def serve(
-    host: str, port: int, access: Access, tls: ssl.SSLContext | None, announce: Callable[[int], None]
-) -> None:
+def serve(host: str, port: int, access: Access, tls: ssl.SSLContext | None, announce: Callable[[int], None]) -> None:
     """Runs until SIGTERM or Ctrl-C. `announce` is handed the port once it is open."""
     _allow_enough_sockets()
+    if sys.platform == "win32":
+        from asyncio import run
+    else:
+        from uvloop import run  # a fifth more blows a second
+    run(_serve(host, port, access, tls, announce))
+
+
+async def _serve(
+    host: str, port: int, access: Access, tls: ssl.SSLContext | None, announce: Callable[[int], None]
+) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))  # Windows has no add_signal_handler
@@ -28,6 +37,7 @@ async def serve(
     await runner.setup()
     try:
         await web.TCPSite(runner, host, port, ssl_context=tls, backlog=1024).start()
+        gc.freeze()  # what is loaded now stays, so collections need not pause everyone to look at it
         announce(runner.addresses[0][1])
         await stop.wait()
     finally:

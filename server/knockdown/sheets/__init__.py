@@ -18,6 +18,8 @@ class Imported(NamedTuple):
 
 def read_character(data: bytes) -> Imported:
     """Raises KnockdownError, naming the cause, if these bytes are not a character file."""
+    if not isinstance(data, bytes | bytearray):
+        raise TypeError("read_character takes the file's bytes, such as Path(name).read_bytes().")
     text = decode(data)
     try:
         if text.startswith("<"):

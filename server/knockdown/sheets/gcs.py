@@ -18,7 +18,7 @@ SCORE_OF = {"st": "st", "dx": "dx", "iq": "iq", "ht": "ht", "will": "will", "hp"
 BASE_OF = {"will": "iq", "hp": "st", "fp": "ht"}  # the rest start at 10
 
 
-class Feature(Struct):
+class Feature(Struct, gc=False):
     type: str = ""
     amount: Number = 0
     per_level: bool = False
@@ -38,7 +38,7 @@ class Calc(Struct):
     dr: float | dict[str, float] = 0
 
 
-class Row(Struct):
+class Row(Struct, gc=False):
     """A trait, modifier, skill or piece of equipment, or a container of them."""
 
     name: str = ""

@@ -27,7 +27,18 @@ export function blowForm(session, description, sheet) {
   const places = locationsOf(description, sheet);
   const first = places.find(({ id }) => String(id).toLowerCase() === usual) ?? places[0];
   const radios = places.map((place) => h("input", { type: "radio", name: "location", checked: place === first }));
-  const chips = places.map(({ label }, index) => h("label", {}, radios[index], h("span", {}, label)));
+  const chips = places.map(({ label }, index) =>
+    h(
+      "label",
+      {},
+      radios[index],
+      h(
+        "span",
+        {},
+        label.split(/(?<=\/)/).flatMap((piece) => [piece, h("wbr")]),
+      ),
+    ),
+  );
   const details = fieldSet(
     fields.filter(({ id }) => id !== "location"),
     {},
@@ -42,7 +53,7 @@ export function blowForm(session, description, sheet) {
   });
   const element = form(
     async () => {
-      await session.move(() => ({ parts: [part(sheet.name, [read()])] }));
+      await session.move(() => ({ parts: [part(session.chosen, [read()])] }));
       // A critical hit or an injury left in place would spoil the next blow unseen.
       for (const input of details.element.querySelectorAll("input"))
         Object.assign(input, { value: input.defaultValue, checked: input.defaultChecked });
@@ -57,5 +68,5 @@ export function blowForm(session, description, sheet) {
       submit("Hit"),
     ),
   );
-  return [h("h2", {}, `Hit ${sheet.name}`), element];
+  return [h("h2"), element];
 }

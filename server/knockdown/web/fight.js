@@ -21,6 +21,7 @@
  * @property {string} [earlier] moves up one place
  * @property {{acting: string | null, round: number}} [turn]
  * @property {boolean} [ends]
+ * @property {{seed: string, key: string, old: Answer}} [retyped] a roll of an earlier move was typed over
  *
  * @typedef {{knockdown: "fight", format: number, game: string, options: Json, moves: Move[]}} Fight
  * @typedef {{sheet: Json, result: Done}} Fighter
@@ -70,6 +71,7 @@ export function tableOf(fight) {
       else table.fighters.set(who, { sheet: { ...sheetFor(table, part), ...result.combatant }, result });
     }
     if (move.leaves) table.fighters.delete(move.leaves);
+    if (table.order && !table.acting) Object.assign(table, { round: 0, order: null });
     if (move.earlier) table.fighters = movedUp(table.fighters, move.earlier);
   }
   return table;
@@ -83,15 +85,23 @@ function movedUp(fighters, name) {
   return new Map(entries);
 }
 
+/** @param {Fight} fight */
+export function undo(fight) {
+  const { retyped } = fight.moves.pop() ?? {};
+  if (retyped) giveRoll(fight, retyped.seed, retyped.key, retyped.old);
+}
+
 /**
  * Gives a roll, and forgets the results that rested on it.
  * @param {Fight} fight
- * @param {Part} changed
+ * @param {string} seed which names the part
  * @param {string} key
  * @param {Answer} answer
  */
-export function giveRoll(fight, changed, key, answer) {
+export function giveRoll(fight, seed, key, answer) {
   const parts = fight.moves.flatMap(({ parts }) => parts);
+  const changed = parts.find((each) => each.seed === seed);
+  if (!changed) return;
   changed.given = { ...changed.given, [key]: answer };
   for (const later of parts.slice(parts.indexOf(changed))) if (later.who === changed.who) later.result = undefined;
 }

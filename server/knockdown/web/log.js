@@ -22,6 +22,12 @@ function headline({ result, events, who }) {
 /** What the last move came to, for the bar and for screen readers. @param {Fight} fight */
 export function latest({ moves }) {
   const move = moves.at(-1);
+  if (move?.retyped)
+    return moves
+      .flatMap(({ parts }) => parts)
+      .filter(({ seed }) => seed === move.retyped?.seed)
+      .map(headline)
+      .join("");
   return move ? [move.text, ...move.parts.map(headline)].filter(Boolean).join(" ") : "";
 }
 
@@ -52,7 +58,7 @@ function entry(session, part, editable) {
       disabled: !editable,
       "data-key": `${part.seed} ${key}`,
     });
-    input.onchange = () => session.attempt(() => session.answer(part.seed, key, readDice(input.value, t)));
+    input.onchange = () => session.attempt(() => session.typeOver(part, key, readDice(input.value, t)));
     return h("label", { class: "roll" }, h("span", {}, target == null ? label : `${label}, against ${target}`), input);
   };
   return h(

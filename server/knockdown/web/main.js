@@ -5,7 +5,7 @@ import { prompt } from "/module/scripts/shared/working.js";
 import { blowForm } from "./blow.js";
 import { latest, log } from "./log.js";
 import { menu } from "./menu.js";
-import { redraw, t } from "./parts.js";
+import { readings, redraw, t } from "./parts.js";
 import { addFromFile, roster } from "./roster.js";
 import { Session } from "./session.js";
 import { standing } from "./standing.js";
@@ -35,14 +35,25 @@ function draw() {
   redraw("roster", roster(session, description, table));
   drawIfChanged(
     "blow",
-    [description.id, fighter?.sheet.name, fighter?.sheet.body],
+    [description.id, !fighter, fighter?.sheet.body],
     () => fighter && blowForm(session, description, fighter.sheet),
   );
+  document.querySelector("#blow h2")?.replaceChildren(`Hit ${session.chosen}`);
   redraw("standing", fighter && standing(session, description, table, fighter));
   redraw("log", log(session));
   const turn = table.round > 0 && `Round ${table.round}: ${table.acting ?? "nobody"} acts.`;
   const news = table.pending ? "" : latest(session.fight);
-  drawIfChanged("latest", [news, turn, session.fight.moves.length], () => [h("strong", {}, news), " ", turn]);
+  const left =
+    fighter &&
+    news &&
+    readings(
+      description.gauges.filter(([, , most]) => most),
+      fighter.sheet,
+    );
+  const context = [session.fight.moves.at(-1)?.parts.at(-1)?.who === session.chosen && left, turn]
+    .filter(Boolean)
+    .join(". ");
+  drawIfChanged("latest", [news, context, session.fight.moves.length], () => [h("strong", {}, news), " ", context]);
   const asking = [
     table.pending?.part.seed,
     table.pending?.part.result,
@@ -76,10 +87,10 @@ function bar(description, table) {
   const undo = button("Undo", () => session.attempt(() => session.undo()), { disabled: !session.fight.moves.length });
   const move = (/** @type {Parameters<Session["move"]>[0]} */ make) => () => session.attempt(() => session.move(make));
   if (table.pending) {
-    const { seed, who, result } = table.pending.part;
+    const { who, result } = table.pending.part;
     if (result?.status !== "waiting") return [h("p", {}, "Waiting for the service…"), row(undo)];
     const ask = { ...result.ask, text: who ? `${who}. ${result.ask.text}` : result.ask.text };
-    const answer = (/** @type {any} */ value) => session.answer(seed, ask.key, value);
+    const answer = (/** @type {any} */ value) => session.answer(ask.key, value);
     return [prompt(ask, t, { answer, roll: () => session.attempt(() => answer(undefined)) }), row(undo)];
   }
   const next = move((now) => nextTurn(description, now));
@@ -96,5 +107,5 @@ addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", async (event) => {
   const files = [...(event.dataTransfer?.files ?? [])];
   if (files.length) event.preventDefault();
-  for (const file of files) await session.attempt(() => addFromFile(session, file));
+  for (const file of files) await addFromFile(session, file);
 });

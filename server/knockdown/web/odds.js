@@ -5,7 +5,7 @@
  */
 
 import { fill, h } from "/module/scripts/shared/dom.js";
-import { at, openDialog } from "./parts.js";
+import { at, inPlainWords, openDialog } from "./parts.js";
 
 const OUTCOMES = { up: "Still up", stunned: "Stunned", unconscious: "Unconscious", dead: "Dead" };
 
@@ -86,7 +86,7 @@ export async function showOdds(session, { id, conditions, toughness }, blow) {
   } catch (error) {
     fill(
       now.querySelector("table") ? plot : now,
-      h("p", { class: "kd-problem", role: "alert" }, error instanceof Error ? error.message : String(error)),
+      h("p", { class: "kd-problem", role: "alert" }, inPlainWords(error).message),
     );
   }
 }

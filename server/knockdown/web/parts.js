@@ -1,5 +1,6 @@
 /** Small pieces of the page. @import { Json, Translate } from "/module/scripts/shared/protocol.js" @import { Child } from "/module/scripts/shared/dom.js" */
 
+import { Refusal } from "/module/scripts/shared/client.js";
 import { button, h } from "/module/scripts/shared/dom.js";
 
 const words = (await (await fetch("/module/lang/en.json")).json()).KNOCKDOWN;
@@ -9,6 +10,28 @@ export function t(key, data = {}) {
   const text = key.split(".").reduce((branch, name) => branch?.[name], words) ?? key.split(".").at(-1);
   return text.replace(/{(\w+)}/g, (/** @type {string} */ _, /** @type {string} */ name) => data[name]);
 }
+
+/** A refusal names its field as a program would: `events[0].damage: missing.` @param {unknown} error */
+export function inPlainWords(error) {
+  if (!(error instanceof Refusal) || !error.data.field)
+    return error instanceof Error ? error : new Error(String(error));
+  const problem = error.message.slice(error.data.field.length + 2).replaceAll("`", "");
+  const name = error.data.key
+    ? "That roll"
+    : error.data.field
+        .split(".")
+        .at(-1)
+        .replace(/\[\d+\]/, "")
+        .replaceAll("_", " ");
+  return new Error(`${name[0].toUpperCase()}${name.slice(1)}: ${problem}`);
+}
+
+/** `HP 8/20 · HT 13` @type {(gauges: string[][], sheet: Json) => string} */
+export const readings = (gauges, sheet) =>
+  gauges
+    .filter(([, path]) => at(sheet, path) != null)
+    .map(([label, path, most]) => `${label} ${at(sheet, path)}${most && at(sheet, most) ? `/${at(sheet, most)}` : ""}`)
+    .join(" · ");
 
 /** @type {(sheet: Json, path: string) => any} */
 export const at = (sheet, path) => path.split(".").reduce((branch, name) => branch?.[name], sheet);
@@ -65,7 +88,11 @@ export function redraw(id, ...children) {
   const keyOf = (/** @type {Element} */ element) => element.getAttribute("data-key") ?? element.textContent;
   const foldOf = (/** @type {Element} */ fold) =>
     `${fold.closest("[data-key]")?.getAttribute("data-key")} ${fold.firstChild?.textContent}`;
-  const focused = region.contains(document.activeElement) && document.activeElement && keyOf(document.activeElement);
+  const focused =
+    region !== document.activeElement &&
+    region.contains(document.activeElement) &&
+    document.activeElement &&
+    keyOf(document.activeElement);
   const open = [...region.querySelectorAll("details[open]")].map(foldOf);
   region.replaceChildren(...h("div", {}, ...children).childNodes);
   for (const fold of region.querySelectorAll("details")) fold.open ||= open.includes(foldOf(fold));
@@ -73,5 +100,8 @@ export function redraw(id, ...children) {
   const controls = /** @type {HTMLElement[]} */ ([
     ...region.querySelectorAll("button:enabled, input, select, summary"),
   ]);
-  (controls.find((each) => keyOf(each) === focused) ?? controls[0])?.focus({ preventScroll: true });
+  // Failing that, on the result: on a button, one Enter too many might undo it.
+  (controls.find((each) => keyOf(each) === focused) ?? document.getElementById("latest"))?.focus({
+    preventScroll: true,
+  });
 }

@@ -8,7 +8,7 @@
 import { button, form, h, row, submit } from "/module/scripts/shared/dom.js";
 import { fieldSet } from "/module/scripts/shared/fields.js";
 import { part } from "./fight.js";
-import { at, fileButton, openDialog, t } from "./parts.js";
+import { at, fileButton, openDialog, readings, t } from "./parts.js";
 
 /** @type {(session: Session, description: Description, table: Table) => (Node | false)[]} */
 export function roster(session, description, table) {
@@ -31,9 +31,7 @@ export function roster(session, description, table) {
     );
     return h("li", {}, element);
   };
-  const fromFile =
-    description.traits.length > 0 &&
-    fileButton("Add from a file", (file) => session.attempt(() => addFromFile(session, file)));
+  const fromFile = description.traits.length > 0 && fileButton("Add from a file", (file) => addFromFile(session, file));
   return [
     names.length
       ? h("ul", {}, names.map(card))
@@ -47,12 +45,6 @@ export function roster(session, description, table) {
 
 /** @type {(description: Description, name: string, fighter: Fighter, acting: boolean, slot?: Json) => Node[]} */
 function face({ gauges, conditions }, name, { sheet }, acting, slot) {
-  const readings = gauges
-    .filter(([, path]) => at(sheet, path) != null)
-    .map(([label, path, most]) => {
-      const top = most && at(sheet, most);
-      return `${label} ${at(sheet, path)}${top ? `/${top}` : ""}`;
-    });
   const owed = slot ? slot.owed + slot.lingering : 0;
   const chips = [
     ...conditions.filter(({ id }) => sheet.conditions.includes(id)).map(({ label }) => label),
@@ -61,7 +53,7 @@ function face({ gauges, conditions }, name, { sheet }, acting, slot) {
   ];
   return [
     h("strong", {}, name, " ", acting && h("span", { class: "acting" }, "acting")),
-    h("span", { class: "gauges" }, ` ${readings.join(" · ")} `),
+    h("span", { class: "gauges" }, ` ${readings(gauges, sheet)} `),
     h(
       "span",
       { class: "kd-row" },
@@ -70,28 +62,39 @@ function face({ gauges, conditions }, name, { sheet }, acting, slot) {
   ];
 }
 
-/** @type {(session: Session, sheet: Json) => Promise<void>} */
-function add(session, sheet) {
+/** @type {(session: Session, sheet: Json, warnings?: string[]) => Promise<void>} */
+function add(session, sheet, warnings) {
   return session.move(({ fighters }) => {
     const wanted = sheet.name || "Combatant";
     let name = wanted;
     for (let number = 2; fighters.has(name); number++) name = `${wanted} ${number}`;
     session.chosen = name;
-    return { text: `${name} joins.`, parts: [part(name, [], { set: { ...sheet, name } })] };
-  });
+    return {
+      text: [`${name} joins.`, ...(warnings ?? [])].join(" "),
+      parts: [part(name, [], { set: { ...sheet, name } })],
+    };
+  }, !warnings);
 }
 
 /** @type {(session: Session, file: File) => Promise<void>} */
 export async function addFromFile(session, file) {
+  // Several may come at once, so each adds to the notice.
+  const said = await readFile(session, file).catch((error) => [error.message]);
+  if (said.length) session.tell([session.notice, `${file.name}: ${said.join(" ")}`].filter(Boolean).join(" "));
+}
+
+/** @type {(session: Session, file: File) => Promise<string[]>} */
+async function readFile(session, file) {
   if (!session.description?.traits.length) throw new Error("Character files are read for GURPS only.");
   const headers = { Authorization: `Bearer ${session.client.token}` };
   const response = await fetch("/import", { method: "POST", body: file, headers }).catch(() => {
-    throw new Error(`${file.name} was not read: the service did not answer.`);
+    throw new Error("The service did not answer.");
   });
   const body = await response.json();
-  if (!response.ok) throw new Error(`${file.name}: ${body.error.message}`);
-  await add(session, { ...body, name: body.name || file.name.replace(/\.[^.]*$/, "") });
-  session.tell(JSON.parse(response.headers.get("Knockdown-Warnings") ?? "[]").join(" "));
+  if (!response.ok) throw new Error(body.error.message);
+  const warnings = JSON.parse(response.headers.get("Knockdown-Warnings") ?? "[]");
+  await add(session, { ...body, name: body.name || file.name.replace(/\.[^.]*$/, "") }, warnings);
+  return warnings;
 }
 
 /**
@@ -103,20 +106,40 @@ export function editSheet(session, description, sheet) {
   const fields = description.combatant.filter(({ id }) => !sheet || id !== "name");
   const numbers = fieldSet(fields, sheet ?? {}, t, "More");
   const traits = traitPicker(description, sheet?.traits ?? []);
+  const read = () => ({ ...numbers.read(), ...traits.read() });
+  const first = read();
   openDialog(sheet ? `Edit ${sheet.name}` : "Add a combatant", (close) => {
     const save = async () => {
-      const typed = { ...numbers.read(), ...traits.read() };
-      const blanks = Object.fromEntries(fields.map(({ id }) => [id, null]));
-      if (!sheet) await add(session, typed);
+      if (!sheet) await add(session, read());
       else
         await session.move(() => ({
           text: `${sheet.name} is edited.`,
-          parts: [part(sheet.name, [], { set: { ...blanks, ...typed } })],
+          parts: [part(sheet.name, [], { set: edits(description, first, read()) })],
         }));
       close();
     };
     return [form(save, numbers.element, traits.element, row(submit(sheet ? "Save" : "Add")))];
   });
+}
+
+/**
+ * Only what was changed, so that the wounds still follow from the log. A new maximum carries its pool along.
+ * @type {(description: Description, first: Json, now: Json) => Json}
+ */
+function edits({ gauges }, first, now) {
+  const changed = Object.keys({ ...first, ...now }).filter(
+    (id) => JSON.stringify(first[id]) !== JSON.stringify(now[id]),
+  );
+  const set = Object.fromEntries(changed.map((id) => [id, now[id] ?? null]));
+  for (const [, path, most] of gauges) {
+    const [pool, part] = path.split(".");
+    const more = most ? at(now, most) - at(first, most) : 0;
+    if (!more || changed.includes(pool) || at(first, path) == null) continue;
+    set[pool] = part
+      ? { ...(set[pool] ?? first[pool]), [part]: Math.max(0, at(first, path) + more) }
+      : first[pool] + more;
+  }
+  return set;
 }
 
 /** @type {(description: Description, have: Json[]) => {element: HTMLElement | false, read: () => Json}} */

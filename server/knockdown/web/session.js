@@ -4,8 +4,9 @@
  * @import { Fight, Move, Part, Table } from "./fight.js"
  */
 
-import { Refusal, ServiceClient, Unreachable } from "/module/scripts/shared/client.js";
-import { giveRoll, newFight, parseFight, part, sheetFor, tableOf } from "./fight.js";
+import { ServiceClient, Unreachable } from "/module/scripts/shared/client.js";
+import { giveRoll, newFight, parseFight, part, sheetFor, tableOf, undo } from "./fight.js";
+import { inPlainWords } from "./parts.js";
 
 const KEY = "knockdown.table";
 
@@ -116,7 +117,7 @@ export class Session {
       } catch (error) {
         if (error instanceof Unreachable) return;
         this.fight = JSON.parse(before);
-        throw error;
+        throw inPlainWords(error);
       } finally {
         const text = JSON.stringify(this.fight);
         if (text !== before && stored(`fight.${this.fight.game}`, text) !== text) {
@@ -130,15 +131,15 @@ export class Session {
   }
 
   /** @param {(table: Table) => Omit<Move, "options">} make */
-  move(make) {
+  move(make, clearNotice = true) {
     return this.change((fight, table) => {
       if (table.pending) throw new Error("Finish or undo the last move first.");
       fight.moves.push({ ...make(table), options: fight.options });
-    });
+    }, clearNotice);
   }
 
   undo() {
-    return this.change((fight) => fight.moves.pop());
+    return this.change(undo);
   }
 
   /** @param {Fight} fight */
@@ -150,18 +151,25 @@ export class Session {
   }
 
   /**
-   * @param {string} seed which names the part
+   * The roll that is being asked for.
    * @param {string} key
-   * @param {Answer} [answer] without one, the service throws that roll
+   * @param {Answer} [answer] without one, the service throws it
    */
-  answer(seed, key, answer) {
+  answer(key, answer) {
     return this.change(async (fight, table) => {
-      const move = fight.moves.find(({ parts }) => parts.some((each) => each.seed === seed));
-      const asked = move?.parts.find((each) => each.seed === seed);
-      if (move && asked)
-        giveRoll(fight, asked, key, answer ?? (await this.#send(table, move, asked, false)).given[key]);
+      if (table.pending?.part.result?.ask?.key !== key) return;
+      const { move, part: asked } = table.pending;
+      giveRoll(fight, asked.seed, key, answer ?? (await this.#send(table, move, asked, false)).given[key]);
     });
   }
+
+  /** A move of its own, so that it can be undone. @type {(part: Part, key: string, answer: Answer) => Promise<void>} */
+  typeOver = ({ seed, given }, key, answer) =>
+    this.change((fight, table) => {
+      if (table.pending) throw new Error("Finish or undo the last move first.");
+      fight.moves.push({ parts: [], options: fight.options, retyped: { seed, key, old: given[key] } });
+      giveRoll(fight, seed, key, answer);
+    });
 
   /** Until everything has its result, or a roll is asked for. */
   async #work() {
@@ -205,7 +213,6 @@ export class Session {
       await action();
     } catch (error) {
       this.tell(error instanceof Error ? error.message : String(error));
-      if (!(error instanceof Refusal)) console.warn(error);
     }
   }
 }

@@ -35,6 +35,10 @@ export function standing(session, description, table, { sheet, result }) {
       })),
     ),
   );
+  // Past the one who is acting, someone would get two turns or none.
+  const names = [...table.fighters.keys()];
+  const above = names[names.indexOf(name) - 1];
+  const mayMoveUp = !description.turn_order && above !== undefined && table.acting !== name && table.acting !== above;
   /** @param {Description["events"][number]} kind */
   const other = ({ id, label, fields }) =>
     button(label, () => {
@@ -46,7 +50,15 @@ export function standing(session, description, table, { sheet, result }) {
     });
   return [
     h("h2", {}, `How ${name} stands`),
-    lines(result.notes, "notes") || h("p", {}, "Nothing lasting."),
+    h(
+      "p",
+      {},
+      description.conditions
+        .filter(({ id }) => sheet.conditions.includes(id))
+        .map(({ label }) => label)
+        .join(", ") || "No conditions.",
+    ),
+    lines(result.notes, "notes"),
     row(owed, slotButtons(session, table, name)),
     h("details", {}, h("summary", {}, "Conditions"), h("div", { class: "kd-fields" }, conditions)),
     h(
@@ -57,8 +69,7 @@ export function standing(session, description, table, { sheet, result }) {
     ),
     row(
       button("Edit", () => editSheet(session, description, sheet)),
-      !description.turn_order &&
-        button("Move up", () => move(() => ({ parts: [], earlier: name, text: `${name} acts earlier.` }))),
+      mayMoveUp && button("Move up", () => move(() => ({ parts: [], earlier: name, text: `${name} acts earlier.` }))),
       button("Remove", () => move((now) => leave(now, name))),
     ),
   ];

@@ -31,9 +31,15 @@ export function nextTurn({ turn_order }, table) {
       if (!perception) throw new Error(`${name} needs a Perception for initiative. Choose them, then Edit.`);
       return { name, perception };
     });
+  const fallen = slots.filter((name) => !living(table).includes(name));
+  const leaving = (/** @type {string} */ who) => ({ kind: "leave", who });
+  // When the acting one leaves, that ends the turn.
+  const ending =
+    table.acting === null ? [] : [fallen.includes(table.acting) ? leaving(table.acting) : { kind: "next" }];
   return reorder([
+    ...fallen.filter((name) => name !== table.acting).map(leaving),
     ...(fighters.length ? [{ kind: "join", fighters }] : []),
-    ...(slots.length ? [{ kind: "next" }] : []),
+    ...ending,
   ]);
 }
 
@@ -60,7 +66,9 @@ export function leave(table, name) {
   if (slotsOf(table).some((slot) => slot.name === name)) return { ...reorder([{ kind: "leave", who: name }]), ...gone };
   const others = living(table).filter((each) => each !== name);
   if (name !== table.acting) return { parts: [], ...gone };
-  return { ...(others.length ? downTheList(table, others) : { parts: [], ends: true }), ...gone };
+  if (!others.length) return { parts: [], ends: true, ...gone };
+  const { parts, turn } = downTheList(table, others);
+  return { parts: parts.filter(({ who }) => who !== name), turn, ...gone };
 }
 
 /** @type {(table: Table) => Plan} */

@@ -1,6 +1,5 @@
 """A blow as the client wrote it, read into one form."""
 
-
 from msgspec import Struct
 
 from knockdown.engine.dice import Dice

@@ -1,6 +1,5 @@
 """One blow, in the order that it is settled. Each stage hands on only what the later ones read."""
 
-
 from msgspec import Struct
 from msgspec.structs import replace
 

@@ -1,6 +1,5 @@
 """Physical stun, mental stun and surprise, and recovering from them."""
 
-
 from knockdown.engine.dice import ONE_DIE
 from knockdown.engine.names import counted
 from knockdown.engine.wire import Due, Modifier

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from rapidfuzz import fuzz, process
 
-from knockdown.engine.errors import quoted, unknown
+from knockdown.engine.errors import OVER_LIMIT, invalid, quoted, unknown
+from knockdown.engine.limits import MAX_LIST
 from knockdown.engine.names import fold, plain
 from knockdown.engine.wire import Modifier
 from knockdown.rules.gurps.damage import TYPES_OF_VULNERABILITY
@@ -24,6 +25,7 @@ _POINTS = re.compile(r"\[-?([0-9]{1,6})\]")  # how books print a trait's cost
 _MULTIPLIER = re.compile(r"\bx ?([2-9])\b|\b([2-9]) ?x\b")
 _SELF_CONTROL = re.compile(r"(?:\bcr|self.control|roll of)\W{0,3}(6|9|12|15)\b")
 _notes_of = attrgetter("notes")
+_NOTES_READ = 2000  # modifiers come first, and a description after them
 _NEAR_MISS = 86  # of 100: catches a slip of the keys, not "Intolerance" for "Injury Tolerance"
 
 
@@ -95,7 +97,16 @@ def read_traits(traits: tuple[Trait, ...], aliases: tuple[tuple[str, str], ...] 
 def _read(traits: tuple[Trait, ...], aliases: tuple[tuple[str, str], ...]) -> Traits:
     own = {fold(alias): _alias_target(alias, target) for alias, target in aliases}
     warnings: list[str] = []
-    return Traits([found for trait in traits for found in _read_one(trait, own, warnings)], warnings)
+    found: list[Found] = []
+    for trait in traits:
+        found += _read_one(trait, own, warnings)
+        if len(found) + len(warnings) > MAX_LIST:
+            raise invalid(
+                "combatant.traits",
+                f"over {MAX_LIST} of them bear on injury, or nearly match one that does.",
+                OVER_LIMIT,
+            )
+    return Traits(found, warnings)
 
 
 _read_cached = lru_cache(maxsize=256)(_read)
@@ -137,7 +148,7 @@ def _read_one(trait: Trait, own: dict[str, str], warnings: list[str]) -> Iterato
         level = int(trait.level)
     elif trait.level == 0 and level is None and name in LEVELLED - {"Unkillable", "Vulnerability", "Extra Legs"}:
         return  # bought down to nothing
-    notes = plain(trait.notes or "")
+    notes = plain((trait.notes or "")[:_NOTES_READ])
     kinds = list(_kinds(name, tail, notes)) if name in FAMILIES else [name]
     if not kinds:
         warnings.append(f"The trait {quoted(trait.name)} names no kind that is known, so it was passed over.")
