@@ -21,7 +21,7 @@ def serve(host: str, port: int, access: Access, tls: ssl.SSLContext | None, anno
     if sys.platform == "win32":
         from asyncio import run
     else:
-        from uvloop import run  # a fifth more blows a second
+        from uvloop import run  # about a tenth more blows a second
     run(_serve(host, port, access, tls, announce))
 
 

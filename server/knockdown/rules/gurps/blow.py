@@ -44,7 +44,7 @@ def blow(v: Victim, event: Blow) -> Next:
         critical, place = roll_critical(v, attack, place)
         if (struck.role, place.role) == ("skull", "eye") and event.dr:
             attack = replace(attack, blow=replace(event, dr=max(0, event.dr - SKULL_DR)))
-    return _strike, attack, place, critical
+    return _strike(v, attack, place, critical)
 
 
 def _injure(v: Victim, attack: Attack, place: Place, critical: Critical) -> tuple[int, int, bool]:
@@ -103,7 +103,8 @@ def _wound(v: Victim, attack: Attack, hit: Hit, penetrated: bool) -> Next:
         _critical_effect(v, attack, hit)
     if injury:
         knockdown(v, place, injury, major, bool(harm), attack.type)
-    return _aftermath, before, deadly, hit.yards, hit.fp_lost
+    follows = v.state.hp <= 0 or hit.yards or hit.fp_lost or v.traits.self_control
+    return (_aftermath, before, deadly, hit.yards, hit.fp_lost) if follows else None
 
 
 def _aftermath(v: Victim, before: int, deadly: bool, yards: int, fp_lost: int) -> Next:

@@ -1,0 +1,77 @@
+"""What users have stored, and what their programs send, must work in every later version. Never edit the samples."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.async_api import expect
+
+import knockdown
+from knockdown.rules import RULESETS
+from tests.support import like, refusal
+
+SAMPLES = Path(__file__).parent / "format-1"
+CALLS = [
+    json.loads(line) for name in ("requests", "memory") for line in (SAMPLES / f"{name}.jsonl").read_text().splitlines()
+]
+HERO, ORC = "Actor.0000000000000002", "Actor.0000000000000004"
+
+
+@pytest.mark.parametrize("sample", CALLS, ids=lambda sample: sample["method"])
+async def test_protocol_1_requests_and_their_memory(over_ws, sample):
+    assert like((await over_ws(sample["method"], sample["params"]))["result"], sample["expect"]) == sample["expect"]
+
+
+@pytest.mark.parametrize("ruleset", RULESETS.values(), ids=RULESETS)
+def test_memory_from_a_newer_version_is_refused(ruleset):
+    error = refusal(
+        f"{ruleset.id}.resolve", combatant={**ruleset.description.example, "memory": {"v": 999, "novel": 1}}
+    )
+    assert (error.code, "Update the service" in error.message) == (-32004, True)
+
+
+def test_the_python_interface():
+    assert {"Client", "Done", "KnockdownError", "Odds", "Waiting", "call", "odds", "read_character", "resolve"} <= set(
+        knockdown.__all__
+    )
+
+
+def load_world(table):
+    saved = json.loads((SAMPLES / "world.json").read_text())
+    table.world.documents, table.world.settings = saved["documents"], saved["settings"]
+
+
+async def test_a_world_saved_in_mid_fight_carries_on(open_table):
+    """Hero owes a roll, with a blow queued behind it and a trait ignored. The orc's last blow can be undone."""
+    async with open_table("gurps", "0.18.22", 13) as table:
+        load_world(table)
+        gm = await table.join("gm")
+        await expect(gm.cards.first).to_contain_text("Orc is bleeding")
+        await gm.type_dice(11)
+        assert (await gm.hp(HERO), await gm.statuses(HERO)) == (4, "prone shock4 stun")
+        await gm.click("Undo", gm.cards.first)
+        assert (await gm.hp(ORC), await gm.statuses(ORC)) == (10, "")
+
+
+async def test_flags_from_a_newer_module_are_left_untouched(open_table):
+    async with open_table("gurps", "0.18.22", 13) as table:
+        load_world(table)
+        flags = table.world.documents[ORC]["flags"]["knockdown"]
+        newer = flags["memory"] = json.dumps({**json.loads(flags["memory"]), "v": 999})
+        gm = await table.join("gm")
+        await gm.hit(ORC, 1, settle=False)
+        await expect(gm.page.locator("#notifications")).to_contain_text("Orc was last handled by a newer Knockdown")
+        assert (flags["memory"], await gm.hp(ORC)) == (newer, 6)
+        await gm.leave()
+        table.errors[:] = [error for error in table.errors if "newer Knockdown" not in error]
+
+
+async def test_a_saved_fight_carries_on(phone):
+    await phone.tap("Menu")
+    await phone.dialog.locator("[type=file]").set_input_files(SAMPLES / "fight.json")
+    await expect(phone.page.locator(".fighter")).to_contain_text(["Orc", "HP 8/20"])
+    await phone.dice("Recover from stun: roll 3d6 against 13", 9)
+    await expect(phone.fighter("Hjalmarr").locator(".kd-chip")).to_have_text(["Prone"])
+    for _ in range(4):  # three turns, and a roll that was typed over
+        await phone.tap("Undo")
+    await expect(phone.fighter("Hjalmarr")).to_contain_text("Unconscious")
