@@ -1,6 +1,7 @@
 """`make bench`, or `make bench ARGS="speed memory"` for some parts. Everything stays on loopback."""
 
 import asyncio
+import gc
 import inspect
 import os
 import platform
@@ -13,4 +14,6 @@ print(f"Python {platform.python_version()}, {platform.system()} {platform.machin
 print("| Measure | Figure | Target | Holds |\n| --- | --- | --- | --- |")
 for part in (speed, blows, exact_odds, memory, scaling, fairness):
     if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+        gc.collect()
+        gc.freeze()  # as the service does, and so that no part pays for what an earlier one left
         asyncio.run(part()) if inspect.iscoroutinefunction(part) else part()
