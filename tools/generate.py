@@ -17,6 +17,7 @@ from knockdown.rules.traveller import citations as traveller_citations
 from knockdown.rules.traveller.table import HUMANOID
 from knockdown.service import limits as service_limits
 from knockdown.service.openrpc import document
+from knockdown.sheets.text import MOST_VALUES
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -110,8 +111,11 @@ def all_limits() -> str:
         "A message": f"{service_limits.MAX_MESSAGE_BYTES // 2**20} MiB",
         "A message, before the socket is closed instead": f"{service_limits.MAX_FRAME_BYTES // 2**20} MiB",
         "A character file": f"{service_limits.MAX_FILE_BYTES // 2**20} MiB",
-        "Nesting": service_limits.MAX_NESTING,
+        "Nesting in a message": service_limits.MAX_NESTING,
         "Calls in a batch": service_limits.MAX_BATCH,
+        "Replies to one batch": f"{service_limits.MAX_BATCH_REPLY_BYTES // 2**20} MiB",
+        "Values in a file": MOST_VALUES,
+        "Modifiers to one roll": limits.MAX_MODIFIERS,
         "Events in a request": limits.MAX_EVENTS,
         "Traits": limits.MAX_TRAITS,
         "Traits that bear on injury, and any other list": limits.MAX_LIST,

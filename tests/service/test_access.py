@@ -96,7 +96,7 @@ async def test_tls(tmp_path):
 
 
 async def test_no_token_reaches_the_log_and_a_clients_text_stays_on_its_line():
-    with Service("--log-level", "debug", env={**os.environ, "KNOCKDOWN_TOKEN": TOKEN}) as service:
+    with Service("--log-level", "debug", env={**os.environ, "KNOCKDOWN_TOKEN": f"{TOKEN} "}) as service:
         async with (
             aiohttp.ClientSession(headers=BEARER) as session,
             session.ws_connect(f"{service.ws}?token={TOKEN}") as connection,

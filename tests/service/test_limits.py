@@ -6,13 +6,14 @@ import signal
 
 import aiohttp
 import pytest
+from structlog.testing import capture_logs
 
 from knockdown.service import limits
 from tests.support import AVERAGE, HJALMARR, TWO_BLOWS, Service, blow, rpc, run_cli
 
 BLOW = rpc("gurps.resolve", {"combatant": HJALMARR, "events": TWO_BLOWS})
 HEAVY = rpc(
-    "gurps.odds", {"combatant": {"hp_max": 40, "ht": 12}, "events": [blow(damage="4d cut", location="random")] * 2}
+    "gurps.odds", {"combatant": {"hp_max": 40, "ht": 12}, "events": [blow(damage="2d cut", location="random")] * 2}
 )
 
 
@@ -28,6 +29,8 @@ PAST_A_LIMIT = {
     "events": (resolve(events=[{"kind": "turn_end"}] * 1001), "events: expected a list of length <= 1000"),
     "traits": (resolve(combatant={**AVERAGE, "traits": [{"name": "Fit"}] * 501}), "combatant.traits: "),
     "traits read": (resolve(combatant={**AVERAGE, "traits": [{"name": "Fit"}] * 101}), "over 100"),
+    "modifiers": (resolve(modifiers={"death": [{"reason": "luck", "value": 1}] * 11}), "modifiers.death: at most 10"),
+    "faces": (resolve(given={"0.damage": [1] * 401}), "given.0.damage: "),
     "number": (resolve(events=[blow(injury=10**30)]), "events[0].injury: "),
     "dice": (resolve(events=[blow(damage="101d cr")]), "1 to 100 dice"),
     "time": (resolve(events=[{"kind": "time", "seconds": 10**9}]), "events[0].seconds: "),
@@ -50,6 +53,34 @@ async def test_past_a_limit_the_refusal_names_it_and_the_connection_lives(http, 
         assert words in (await connection.receive_json())["error"]["message"]
         await connection.send_json(BLOW)
         assert "result" in await connection.receive_json()
+
+
+async def test_a_batch_whose_replies_grow_too_large_has_the_rest_refused(http):
+    replies = await (await http.post("/rpc", json=[rpc("rpc.discover")] * 100)).json()
+    assert ("result" in replies[0], "8 MiB" in replies[-1]["error"]["message"], len(replies)) == (True, True, 100)
+
+
+async def test_a_client_that_has_stopped_reading_is_dropped(http, monkeypatch):
+    monkeypatch.setattr(limits, "SEND_DEADLINE_SECONDS", 0.05)
+    with capture_logs() as logged:
+        deaf = await http.ws_connect("/ws")
+        for _ in range(600):
+            await deaf.send_json(rpc("rpc.discover"))
+        async with asyncio.timeout(30):
+            while not any(line["event"] == "disconnected" for line in logged):  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+    assert len([message async for message in deaf]) < 600
+
+
+async def test_odds_stop_when_whoever_asked_has_gone():
+    with Service("--log-level", "debug") as service:
+        async with aiohttp.ClientSession() as session:
+            abandoned = asyncio.ensure_future(session.post(f"{service.url}/rpc", json=HEAVY))
+            for _ in range(10):
+                await (await session.get(f"{service.url}/health")).read()
+            abandoned.cancel()
+            await (await session.post(f"{service.url}/rpc", json=HEAVY)).read()
+        assert service.log.count("answered") == 1
 
 
 async def test_brackets_in_text_are_not_nesting(over_ws):

@@ -100,6 +100,7 @@ def test_split_dr_custom_parts_and_vulnerability_reach_the_rules():
         (V5.encode().replace(b'"version": 5,', b'"version": 5,,'), "line 2"),
         (V5.encode("utf-16")[:501], "cut short"),
         (b"[" * 100_000, "nested too deeply"),
+        (b"[" + b"[]," * 200_000 + b"1]", "far more than any character"),
         (b"[1]", "not a character"),
         (b'{"version": 5, "rows": []}', "template or library"),
         (b'{"name": "Elf", "system": {"abilities": {}}}', "not of a GURPS Game Aid actor"),

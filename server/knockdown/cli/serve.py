@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import click
 
+from knockdown.engine.limits import MAX_NAME
 from knockdown.service import lan
 from knockdown.service.access import Access, is_loopback
 from knockdown.service.methods import VERSION
@@ -37,6 +38,9 @@ def serve(
     from knockdown.service import logs, server  # aiohttp is slow to load, and the other commands do without it
 
     address = host or ("0.0.0.0" if on_lan else "127.0.0.1")
+    token = (token or "").strip()  # `set KNOCKDOWN_TOKEN=x && ...` on Windows leaves a space
+    if len(token) > MAX_NAME:
+        raise click.ClickException(f"a token has at most {MAX_NAME} characters.")
     kept = lan.kept_token() if on_lan and not token else None
     access = Access(token or kept, origins)
     if not access.token and not is_loopback(address):
@@ -89,6 +93,8 @@ def _announce(host: str, port: int, secure: bool, on_lan: bool, kept_token: str 
     if kept_token:
         lines.append(f"  Token         {kept_token}  (for Foundry's settings; kept in {lan.token_file()})")
     lines += [f"  On a phone    {url('http', address)}/{secret}" for address in reachable]
+    if reachable and not kept_token:
+        lines.append("  The link leaves out your own token, so the page will ask for it.")
     if on_lan and not reachable:
         lines.append("  This machine has no network address, so no phone can reach it.")
     click.echo("\n".join(lines))

@@ -5,9 +5,14 @@ from typing import Self
 
 from rapidfuzz import fuzz, process
 
-INVALID_PARAMS = -32602
+# JSON-RPC's own codes, and then ours.
+PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INVALID_PARAMS, INTERNAL_ERROR = -32700, -32600, -32601, -32602, -32603
+WRONG_PROTOCOL = -32001
+UNAUTHORIZED = -32002
 OVER_LIMIT = -32003
 NEWER_MEMORY = -32004
+BUSY = -32005
+BAD_FILE = -32006
 
 
 class KnockdownError(Exception):

@@ -12,6 +12,8 @@ MAX_SECONDS = 366 * 24 * 3600
 MAX_NAME = 500
 MAX_NOTES = 20_000
 MAX_LIST = 100  # any other list or table in a request
+MAX_MODIFIERS = 10  # for one purpose; each is repeated in every such roll
+MAX_REASON = 100
 MAX_ROLLS = 5_000
 MAX_ODDS_WORK = 200_000  # runs of the rules, plus the rolls met on the way
 

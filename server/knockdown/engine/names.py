@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from knockdown.engine.errors import unknown
+from knockdown.engine.limits import MAX_NAME
 
 _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "x", "œ": "oe"})
 _NOT_A_LETTER = re.compile(r"[\W_]+")
@@ -13,12 +14,17 @@ _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 def plain(text: str) -> str:
     """Lower case, with the signs that word processors and PDFs put in turned back into typed ones."""
-    return unicodedata.normalize("NFKC", text).casefold().translate(_SIGNS).strip()
+    # The cut is for the few signs that unfold into whole words.
+    return unicodedata.normalize("NFKC", text)[: len(text) + 50].casefold().translate(_SIGNS).strip()
+
+
+def fold(text: str) -> str:
+    """Drop case, accents, spacing and punctuation. Trailing signs stay: `pi+` is not `pi-`."""
+    return _fold(text[:MAX_NAME])  # a file can hold a "name" of megabytes, and the cache would keep it
 
 
 @lru_cache(maxsize=2048)
-def fold(text: str) -> str:
-    """Drop case, accents, spacing and punctuation. Trailing signs stay: `pi+` is not `pi-`."""
+def _fold(text: str) -> str:
     text = plain(text)
     stem = text.rstrip("+- ")
     return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKD", stem)) + text[len(stem) :].replace(" ", "")

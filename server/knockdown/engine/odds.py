@@ -205,9 +205,10 @@ def _tally(bout: Bout[Any], spread: Spread, warnings: list[str]) -> Odds:
         injury[world.injury] += scaled
     outcomes = dict.fromkeys(("up", "stunned", "unconscious", "dead"), 0)
     conditions: Counter[str] = Counter()
-    for bout.state.conditions, ways in by_conditions.items():
+    for held, ways in by_conditions.items():
+        bout.state.conditions = held
         outcomes[bout.outcome()] += ways
-        for name in bout.state.conditions:
+        for name in held:
             conditions[name] += ways
     whole = 6**top
     return Odds(

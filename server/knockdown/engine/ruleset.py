@@ -1,4 +1,4 @@
-"""What a game hands to the engine, and the walk over a request's events that `resolve` and `odds` share."""
+"""What a game hands to the engine, and what `resolve` and `odds` share."""
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from knockdown.engine.limits import MAX_ROLLS, SHORT_LIST, Name, Seconds
+from knockdown.engine.limits import MAX_DICE, MAX_ROLLS, SHORT_LIST, Name, Seconds
 
 EventId = Annotated[str, Meta(min_length=1, max_length=100)] | Annotated[int, Meta(ge=0, le=2**53)]
-Answer = int | list[int] | str
+Answer = int | Annotated[list[int], Meta(max_length=4 * MAX_DICE)] | str
 """What `given` holds for a key: a total, the faces, or one of the choices."""
 
 
@@ -17,8 +17,8 @@ class Input(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
 
 
 class Modifier(Input, frozen=True):
-    reason: Name
-    value: Annotated[int, Meta(ge=-1_000, le=1_000)]
+    reason: str
+    value: int
 
 
 class Combatant(Input, frozen=True, kw_only=True):

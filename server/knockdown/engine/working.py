@@ -7,7 +7,8 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 from msgspec import Struct
 
 from knockdown.engine.dice import Dice
-from knockdown.engine.errors import KnockdownError, invalid, unknown
+from knockdown.engine.errors import OVER_LIMIT, KnockdownError, invalid, unknown
+from knockdown.engine.limits import MAX_MODIFIERS, MAX_REASON
 from knockdown.engine.wire import Modifier, Request, Roll, Step
 
 OURS = "Knockdown"
@@ -59,7 +60,12 @@ class Working:
         for name in modifiers:
             if name not in valid:
                 raise unknown("modifiers", "roll that takes modifiers", name, valid)
-        return {name: each if isinstance(each, list) else [each] for name, each in modifiers.items()}
+        situation = {name: each if isinstance(each, list) else [each] for name, each in modifiers.items()}
+        for name, listed in situation.items():
+            if len(listed) > MAX_MODIFIERS or any(len(m.reason) > MAX_REASON or abs(m.value) > 1000 for m in listed):
+                problem = f"at most {MAX_MODIFIERS}, each within 1,000 and with a reason of {MAX_REASON} characters."
+                raise invalid(f"modifiers.{name}", problem, OVER_LIMIT)
+        return situation
 
     def step(self, rule: str, text: str) -> None:
         if self.explaining:

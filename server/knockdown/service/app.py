@@ -8,10 +8,10 @@ import structlog
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from knockdown.engine.errors import OVER_LIMIT, KnockdownError
+from knockdown.engine.errors import BUSY, OVER_LIMIT, UNAUTHORIZED, KnockdownError
 from knockdown.service import limits, pages
 from knockdown.service.access import Access
-from knockdown.service.dispatch import BUSY, UNAUTHORIZED, OneAtATime, Session, needs_token, too_large
+from knockdown.service.dispatch import OneAtATime, Session, needs_token, too_large
 from knockdown.service.methods import VERSION
 from knockdown.service.sockets import Sockets
 from knockdown.sheets import read_character
@@ -113,5 +113,5 @@ async def _body(request: web.Request, what: str, most: int) -> bytes:
             return await request.clone(client_max_size=most).read()
     except web.HTTPRequestEntityTooLarge:
         raise too_large(what, most) from None
-    except TimeoutError:
+    except (TimeoutError, ConnectionError):
         raise web.HTTPRequestTimeout(text=f"The {what} did not arrive in time.") from None

@@ -11,15 +11,24 @@ import msgspec
 from msgspec import UNSET, Raw, Struct
 from structlog.typing import FilteringBoundLogger
 
-from knockdown.engine.errors import OVER_LIMIT, KnockdownError, invalid, nearest, quoted
+from knockdown.engine.errors import (
+    BUSY,
+    INTERNAL_ERROR,
+    INVALID_REQUEST,
+    METHOD_NOT_FOUND,
+    OVER_LIMIT,
+    PARSE_ERROR,
+    UNAUTHORIZED,
+    KnockdownError,
+    invalid,
+    nearest,
+    quoted,
+)
 from knockdown.engine.reading import read
 from knockdown.service import limits
 from knockdown.service.access import Access
 from knockdown.service.methods import Method
 from knockdown.service.openrpc import ALL_METHODS
-
-PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INTERNAL_ERROR = -32700, -32600, -32601, -32603
-UNAUTHORIZED, BUSY = -32002, -32005
 
 
 class Call(Struct):
@@ -98,10 +107,10 @@ class Session:
             return self.refuse(None, error)
         if not isinstance(message, list):
             return await self._answer_call(message)
-        replies = []
+        replies: list[bytes] = []
         for raw in message:
             try:
-                reply = await self._answer_call(_decode_call(raw))
+                reply = await self._answer_call(_decode_call(raw), sum(map(len, replies)))
             except (msgspec.DecodeError, UnicodeDecodeError):
                 reply = self.refuse(None, KnockdownError(INVALID_REQUEST, "Each call in a batch is a JSON object."))
             if reply:
@@ -117,14 +126,17 @@ class Session:
             self.log.info("refused", code=error.code)
         return error_reply(call_id, error)
 
-    async def _answer_call(self, call: Call) -> bytes | None:
-        call_id = call.id
-        if type(call_id) not in (int, str, float) and call_id is not None and call_id is not UNSET:
+    async def _answer_call(self, call: Call, batch_bytes: int = 0) -> bytes | None:
+        notification = call.id is UNSET
+        call_id = None if notification else call.id
+        if call_id is not None and type(call_id) not in (int, str, float):
             return self.refuse(None, KnockdownError(INVALID_REQUEST, "`id` is a string, a number or null."))
         if call.jsonrpc != "2.0" or type(call.method) is not str:
             problem = 'A call needs "jsonrpc": "2.0" and the name of a `method`.'
-            return self.refuse(None if call_id is UNSET else call_id, KnockdownError(INVALID_REQUEST, problem))
+            return self.refuse(call_id, KnockdownError(INVALID_REQUEST, problem))
         try:
+            if batch_bytes > limits.MAX_BATCH_REPLY_BYTES:
+                raise too_large("reply to this batch", limits.MAX_BATCH_REPLY_BYTES)
             method = self._find(call.method)
             params = _params(method, call.params)
             if method.heavy:
@@ -132,18 +144,18 @@ class Session:
                     result = await _run(method, params)
             else:
                 result = await _run(method, params)
-            if call.method == "service.hello":
+            if call.method == "service.hello":  # the one method that concerns the connection
                 result.authorized = self._greet(params.token)
             if self._debug:
                 self.log.debug("answered", method=call.method)
-            return None if call_id is UNSET else _encode(Reply("2.0", call_id, result))
+            reply = _encode(Reply("2.0", call_id, result))
         except KnockdownError as error:
-            reply = self.refuse(None if call_id is UNSET else call_id, error)
+            reply = self.refuse(call_id, error)
         except Exception:
             self.log.exception("internal error", method=call.method)
             fault = KnockdownError(INTERNAL_ERROR, "Knockdown has a bug. The service's log has the details.")
-            reply = error_reply(None if call_id is UNSET else call_id, fault)
-        return None if call_id is UNSET else reply
+            reply = error_reply(call_id, fault)
+        return None if notification else reply
 
     def _find(self, name: str) -> Method:
         if not self.authorized and name != "service.hello":

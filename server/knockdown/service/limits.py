@@ -5,12 +5,16 @@ MAX_FRAME_BYTES = 4 * MAX_MESSAGE_BYTES  # up to here the refusal is a reply; pa
 MAX_FILE_BYTES = 8 * 1024 * 1024  # a character file with its portrait is about 1 MB
 MAX_NESTING = 32  # a request in a batch needs 8
 MAX_BATCH = 100
+MAX_BATCH_REPLY_BYTES = 8 * 1024 * 1024  # past this, the rest of a batch is refused
 MAX_CONNECTIONS = 2_000
 MAX_WAITING_JOBS = 32  # odds, or files, queued behind the one being worked on
 MAX_LOGGED_REFUSALS = 20  # for each connection, so that a flood cannot fill the log
 
 TOKEN_DEADLINE_SECONDS = 10.0
 BODY_DEADLINE_SECONDS = 30.0
-HEARTBEAT_SECONDS = 30.0  # also how a reader that has stopped reading is found
+HEARTBEAT_SECONDS = 30.0
+SEND_DEADLINE_SECONDS = 30.0  # for a client that has stopped reading
+IDLE_HTTP_SECONDS = 75.0
+CLOSE_SECONDS = 2.0  # for the other side's closing frame
 SHUTDOWN_SECONDS = 10.0
 TIME_SLICE_SECONDS = 0.002  # how long one connection may run before the others have a turn

@@ -2,16 +2,21 @@
 
 import logging
 import sys
+import traceback
 
 import structlog
+from aiohttp.http import HttpProcessingError
 
 
 class _HttpFaults(logging.Handler):
-    """aiohttp's own reports quote the offending header, which may be the token. Keep only the kind of fault."""
+    """aiohttp's own reports quote the offending header, which may be the token. Keep the kind of fault, and where."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        fault = type(record.exc_info[1]).__name__ if record.exc_info else None
-        structlog.get_logger().warning("bad http request", fault=fault)
+        _, error, trace = record.exc_info or (None, None, None)
+        if error is None or isinstance(error, HttpProcessingError | ConnectionError):
+            structlog.get_logger().warning("bad http request", fault=type(error).__name__)
+        else:
+            structlog.get_logger().error("internal error", fault=type(error).__name__, at=traceback.format_tb(trace))
 
 
 def configure(level: str) -> None:

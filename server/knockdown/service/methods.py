@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from knockdown.engine.describe import Description
-from knockdown.engine.errors import KnockdownError
+from knockdown.engine.errors import WRONG_PROTOCOL, KnockdownError
 from knockdown.engine.limits import Name
 from knockdown.engine.odds import odds
 from knockdown.engine.resolve import resolve
@@ -19,7 +19,6 @@ from knockdown.service.seeds import new_seed
 
 VERSION = "0.1.0"
 PROTOCOLS = [1]
-WRONG_PROTOCOL = -32001
 
 
 class NoParams(Input, frozen=True):

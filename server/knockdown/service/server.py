@@ -14,6 +14,8 @@ from knockdown.service import limits
 from knockdown.service.access import Access
 from knockdown.service.app import make_app
 
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
 
 def serve(host: str, port: int, access: Access, tls: ssl.SSLContext | None, announce: Callable[[int], None]) -> None:
     """Runs until SIGTERM or Ctrl-C. `announce` is handed the port once it is open."""
@@ -29,10 +31,15 @@ async def _serve(
     host: str, port: int, access: Access, tls: ssl.SSLContext | None, announce: Callable[[int], None]
 ) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))  # Windows has no add_signal_handler
     runner = web.AppRunner(
-        make_app(access), access_log=None, shutdown_timeout=limits.SHUTDOWN_SECONDS, auto_decompress=False
+        make_app(access),
+        access_log=None,
+        auto_decompress=False,
+        handler_cancellation=True,  # odds stop when whoever asked has gone
+        keepalive_timeout=limits.IDLE_HTTP_SECONDS,
+        shutdown_timeout=limits.SHUTDOWN_SECONDS / 2,  # aiohttp waits it twice
     )
     await runner.setup()
     try:
@@ -40,6 +47,8 @@ async def _serve(
         gc.freeze()  # what is loaded now stays, so collections need not pause everyone to look at it
         announce(runner.addresses[0][1])
         await stop.wait()
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.SIG_DFL)  # a second one stops at once
     finally:
         await runner.cleanup()
 

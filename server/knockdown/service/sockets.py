@@ -6,14 +6,16 @@ from time import perf_counter
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from knockdown.engine.errors import KnockdownError
+from knockdown.engine.errors import INVALID_REQUEST, KnockdownError
 from knockdown.service import limits
-from knockdown.service.dispatch import INVALID_REQUEST, Session
+from knockdown.service.dispatch import Session
+
+_SMALL_REPLY = 16 * 1024  # fits an empty send buffer, so it needs no timer
 
 
 class Sockets:
     def __init__(self) -> None:
-        self._busy: dict[web.WebSocketResponse, bool] = {}
+        self._busy: dict[web.WebSocketResponse, bool] = {}  # every open socket, and whether it has a call in hand
         self._closing = False
 
     async def serve(self, request: web.Request, session: Session) -> web.StreamResponse:
@@ -26,7 +28,7 @@ class Sockets:
             compress=False,
             heartbeat=limits.HEARTBEAT_SECONDS,
             max_msg_size=limits.MAX_FRAME_BYTES,
-            timeout=2,
+            timeout=limits.CLOSE_SECONDS,
             decode_text=False,
         )
         self._busy[socket] = False
@@ -34,21 +36,29 @@ class Sockets:
             await socket.prepare(request)
             session.log.info("connected", origin=request.headers.get("Origin"))
             with suppress(ConnectionError):
-                await self._converse(socket, session)
-            session.log.info("disconnected", code=socket.close_code)
+                await self._converse(socket, session, request.transport)
         finally:
+            session.log.info("disconnected", code=socket.close_code and int(socket.close_code))
             del self._busy[socket]
         return socket
 
-    async def _converse(self, socket: web.WebSocketResponse, session: Session) -> None:
+    async def _converse(
+        self, socket: web.WebSocketResponse, session: Session, transport: asyncio.Transport | None
+    ) -> None:
         try:
             async with asyncio.timeout(None if session.authorized else limits.TOKEN_DEADLINE_SECONDS) as deadline:
-                await self._answer_all(socket, session, deadline)
+                await self._answer_all(socket, session, deadline, transport)
         except TimeoutError:
             await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=b"The token did not come in time.")
         await socket.close(code=WSCloseCode.GOING_AWAY)
 
-    async def _answer_all(self, socket: web.WebSocketResponse, session: Session, deadline: asyncio.Timeout) -> None:
+    async def _answer_all(
+        self,
+        socket: web.WebSocketResponse,
+        session: Session,
+        deadline: asyncio.Timeout,
+        transport: asyncio.Transport | None,
+    ) -> None:
         on_trial, worked = not session.authorized, 0.0
         while not self._closing:
             message = await socket.receive()
@@ -62,7 +72,9 @@ class Sockets:
                 )
             else:
                 return
-            if reply:
+            if reply and transport and (len(reply) > _SMALL_REPLY or transport.get_write_buffer_size()):
+                await _send_or_drop(socket, reply, transport)
+            elif reply:
                 await socket.send_frame(reply, WSMsgType.TEXT)
             self._busy[socket] = False
             if on_trial and session.authorized:
@@ -81,3 +93,12 @@ class Sockets:
         await asyncio.gather(
             *(socket.close(code=WSCloseCode.GOING_AWAY, drain=False) for socket in idle), return_exceptions=True
         )
+
+
+async def _send_or_drop(socket: web.WebSocketResponse, reply: bytes, transport: asyncio.Transport) -> None:
+    try:
+        async with asyncio.timeout(limits.SEND_DEADLINE_SECONDS):
+            await socket.send_frame(reply, WSMsgType.TEXT)
+    except TimeoutError:
+        transport.abort()  # a polite close would wait on the same full buffer
+        raise ConnectionResetError from None

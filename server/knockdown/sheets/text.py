@@ -9,9 +9,9 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from knockdown.engine.errors import KnockdownError
+from knockdown.engine.errors import BAD_FILE, KnockdownError
 
-BAD_FILE = -32006
+MOST_VALUES = 300_000  # a large character has a sixth of this; parsing more would hold up the service
 _OTHER_FILES = {
     b"PK\x03\x04": "a zip archive",
     b"\x1f\x8b": "a gzip archive",
@@ -40,6 +40,8 @@ def decode(data: bytes) -> str:
     text = text.strip("\ufeff\x00\x1a \t\r\n")
     if not text:
         raise bad_file("it is empty.")
+    if sum(map(text.count, ",[<")) > MOST_VALUES:
+        raise bad_file(f"it has over {MOST_VALUES:,} values, which is far more than any character.")
     return text
 
 

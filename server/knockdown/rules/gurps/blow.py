@@ -44,7 +44,7 @@ def blow(v: Victim, event: Blow) -> Next:
         critical, place = roll_critical(v, attack, place)
         if (struck.role, place.role) == ("skull", "eye") and event.dr:
             attack = replace(attack, blow=replace(event, dr=max(0, event.dr - SKULL_DR)))
-    return _strike(v, attack, place, critical)
+    return _strike, attack, place, critical
 
 
 def _injure(v: Victim, attack: Attack, place: Place, critical: Critical) -> tuple[int, int, bool]:

@@ -8,6 +8,7 @@ from itertools import product
 from msgspec import Struct
 
 from knockdown.engine.errors import invalid, quoted, unknown
+from knockdown.engine.limits import MAX_NAME
 from knockdown.engine.names import Vocabulary, fold, plain
 from knockdown.rules.gurps.wire import Part
 
@@ -86,9 +87,8 @@ TORSO = PLACES["torso"]
 _NUMBERED = re.compile(r"[0-9*]+(?:-[0-9]+)?")  # the Game Aid's `Arm 1-2` and `Torso*`
 
 
-@lru_cache(maxsize=512)
 def find_place(text: str) -> Place | None:
-    name = LOCATIONS.find(text) or LOCATIONS.find(_NUMBERED.sub("", text))
+    name = LOCATIONS.find(text) or LOCATIONS.find(_NUMBERED.sub("", text[:MAX_NAME]))
     return PLACES[name] if name else None
 
 

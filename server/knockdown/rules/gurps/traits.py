@@ -25,6 +25,7 @@ _POINTS = re.compile(r"\[-?([0-9]{1,6})\]")  # how books print a trait's cost
 _MULTIPLIER = re.compile(r"\bx ?([2-9])\b|\b([2-9]) ?x\b")
 _SELF_CONTROL = re.compile(r"(?:\bcr|self.control|roll of)\W{0,3}(6|9|12|15)\b")
 _notes_of = attrgetter("notes")
+_NAME_READ = 200
 _NOTES_READ = 2000  # modifiers come first, and a description after them
 _NEAR_MISS = 86  # of 100: catches a slip of the keys, not "Intolerance" for "Injury Tolerance"
 
@@ -121,7 +122,7 @@ def _alias_target(alias: str, target: str) -> str:
 @lru_cache(maxsize=1024)
 def _split(name: str) -> tuple[str, str, int | None]:
     """`Hard to Kill 2 (Magic)` -> the bare name, what follows it, and any level in either."""
-    text = plain(name)
+    text = plain(name[:_NAME_READ])
     opener = _OPENER.search(text)
     head, tail = (text[: opener.start()], text[opener.start() :]) if opener else (text, "")
     level = _LEVEL.search(head)
