@@ -3,7 +3,7 @@
 import { finish } from "./commit.js";
 import { entriesOf, isFromNewerModule, ordersOf } from "./flags.js";
 import { actorAt, knownActors, messageAt, report, t } from "./foundry.js";
-import { isLead } from "./lead.js";
+import { handedOver, isLead } from "./lead.js";
 import { obey } from "./orders.js";
 import { isReady } from "./service.js";
 import { settle } from "./settle.js";
@@ -23,6 +23,7 @@ export async function drain({ uuid }) {
   working.set(uuid, true);
   if (started) return;
   try {
+    await handedOver;
     while (working.get(uuid)) {
       working.set(uuid, false);
       while (await takeOneStep(uuid));

@@ -8,13 +8,23 @@ import { isReady } from "./service.js";
 
 const CHANNEL = `module.${ID}`;
 const WATCH_MS = 1500;
+const HANDOVER_MS = 750;
 const TAB = foundry.utils.randomID();
 
 const claimant = () => game.settings.get(ID, "lead").split(":");
 
 export const isLead = () => game.user.isActiveGM && claimant()[1] === TAB;
 
-const claim = guarded(() => game.user.isActiveGM && game.settings.set(ID, "lead", `${game.user.id}:${TAB}`));
+/** Settles once the last lead has had time to hear of our claim, and to finish the write that it was making. */
+export let handedOver = Promise.resolve();
+
+const claim = guarded(() => {
+  if (!game.user.isActiveGM) return;
+  const pause = claimant()[1] ? HANDOVER_MS : 0;
+  const claimed = game.settings.set(ID, "lead", `${game.user.id}:${TAB}`);
+  handedOver = new Promise((done) => claimed.finally(() => setTimeout(done, pause)).catch(() => {}));
+  return claimed;
+});
 
 let offered = false;
 /** The tab that leads, if it is another, cannot reach the service. */

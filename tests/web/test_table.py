@@ -195,7 +195,8 @@ async def test_d6_turns_have_challenges_and_holds(phone):
     names = phone.page.locator(".fighter strong")
     for name in ("Ace", "Bex", "Cy"):
         await phone.add(name, {"CON": "3D", "Perception": "3D"})
-    await phone.hit("Torso", Damage="2D")
+    await phone.hit("Torso", Damage="1")
+    await expect(phone.latest).to_contain_text("Cy is not hurt")
     await phone.page.get_by_label("I roll my own dice").check()
     await phone.tap("Start turns")
     for name, total in (("Ace", 15), ("Bex", 14), ("Cy", 13)):
