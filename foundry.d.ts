@@ -10,6 +10,8 @@ declare global {
   interface SettingConfig {
     "knockdown.address": string;
     "knockdown.token": string;
+    "knockdown.attacks": boolean;
+    "knockdown.offeredAttacks": boolean;
     "knockdown.roller": string;
     "knockdown.confirm": boolean;
     "knockdown.cards": string;
