@@ -16,6 +16,25 @@
  *
  * @typedef {{ok: boolean, text: string}} Finding
  *
+ * @typedef {object} SheetRoll
+ * @property {Actor} actor who rolled
+ * @property {TokenDocument | null} token
+ * @property {"blind" | "whispered" | null} secrecy blind: not even the roller may learn how it went
+ *
+ * @typedef {object} AttackRoll
+ * @property {TokenDocument[]} targets the roller's, at that moment
+ * @property {"hit" | "miss" | "critical_hit" | "critical_miss"} outcome
+ * @property {GameEvent | null} event `attacked` for the target, `critical_miss` for the roller, or null for a miss
+ * @property {string[]} assumed the fields of the event that the roll did not show, whether guessed or left out
+ *
+ * @typedef {object} DefenseRoll
+ * @property {string} choice an answer to `defense_choice`, with the score rolled against: `parry:Axe+retreat=12`
+ * @property {Answer} dice an answer to `defense`
+ *
+ * @typedef {object} RollListeners each is called once for a roll, on the roller's own client
+ * @property {(roll: SheetRoll & AttackRoll) => unknown} attack
+ * @property {(roll: SheetRoll & DefenseRoll) => unknown} defense
+ *
  * @typedef {object} Essentials what every host has
  * @property {string} ruleset
  * @property {(actor: Actor) => Pools} pools
@@ -44,6 +63,8 @@
  * @property {(source: string) => Promise<unknown>} [giveBack] a happening is discarded or undone, so the host may apply it
  * @property {(event: GameEvent) => boolean} [isRoutine] the sheet brings it so often that Undo should pass over it
  * @property {(actor: Actor, status: string) => boolean} [isEcho] the host has put back a levelled status that is spent
+ * @property {(on: RollListeners) => void} [watchRolls] called once, in `setup`, by a module that runs attacks
+ * @property {(actor: Actor) => Json} [defending] what the host knows of the defender's turn, as fields for an `attacked`
  *
  * @typedef {Essentials & Partial<Quirks>} Host
  */
@@ -64,7 +85,17 @@ const NO_QUIRKS = {
 };
 
 const ESSENTIAL = ["ruleset", "pools", "full", "combatant", "poolsOf", "update", "read"];
-const OPTIONAL = ["init", "setup", "options", "mechanics", "giveBack", "isRoutine", "isEcho"];
+const OPTIONAL = [
+  "init",
+  "setup",
+  "options",
+  "mechanics",
+  "giveBack",
+  "isRoutine",
+  "isEcho",
+  "watchRolls",
+  "defending",
+];
 
 /** @param {unknown} value */
 const kindOf = (value) =>
