@@ -6,7 +6,7 @@ import { host } from "./hosts/host.js";
 export const ROLLERS = ["owner", "gm", "automatic"];
 
 /** Whether this game system's attack rolls can be heard. */
-export const tellsOfAttacks = () => "attacks" in host;
+export const tellsOfAttacks = () => "watchRolls" in host;
 
 /** Whether a hit rolled on a sheet starts an exchange. */
 export const runsAttacks = () => tellsOfAttacks() && game.settings.get(ID, "attacks");
