@@ -80,6 +80,7 @@ def dice_from(data):
 def test_whatever_is_offered_is_accepted_and_every_turn_can_end(data):
     dice = dice_from(data)
     for result in legal_play(data, dice, 9):
+        assert knockdown.call("fight.play", {"fight": result["fight"]})["legal"] == result["legal"]
         for move in dice.sample(result["legal"], min(3, len(result["legal"]))):
             command = json.dumps(move["command"])
             if "targets" in move:

@@ -112,5 +112,5 @@ def _ask(roll: Roll, dice: Dice | None, choices: Sequence[str]) -> Ask:
         text=text,
         choices=list(choices),
         formula=dice.formula if dice else None,
-        options=choices.options if isinstance(choices, Choices) else (),
+        options=choices.options() if isinstance(choices, Choices) else (),
     )

@@ -46,7 +46,9 @@ def _as_now(bout: Bout[Any]) -> str:
 
 
 def _news(bout: Bout[Any], gained: list[Condition], lost: list[Condition], rolled: bool) -> list[str]:
-    phrases = [*bout.news, *(each.lost for each in lost), *(each.gained for each in gained)]
+    phrases = bout.news
+    if gained or lost:
+        phrases = [*phrases, *(each.lost for each in lost), *(each.gained for each in gained)]
     if any(phrases):
         return list(dict.fromkeys(filter(None, phrases)))
     if bout.wounds or bout.injury:
@@ -60,6 +62,8 @@ def _news(bout: Bout[Any], gained: list[Condition], lost: list[Condition], rolle
 
 def _facts(bout: Bout[Any], gained: list[Condition], lost: list[Condition], rolls: Sequence[Roll]) -> list[str]:
     """What the rules told, and then each change of condition that they did not."""
+    if len(bout.facts) == 1 and not (gained or lost):
+        return list(bout.facts)
     facts = list(_gathered(bout.facts or bout.news or ([] if gained or lost else _outcomes(rolls))))
     if len(facts) > MOST_FACTS:
         half = MOST_FACTS // 2

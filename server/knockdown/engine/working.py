@@ -1,7 +1,7 @@
 """Rolls under their keys, and the steps that explain them."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from msgspec import Struct
@@ -34,12 +34,24 @@ class Purpose(NamedTuple):
     question: bool = False  # a choice of the combatant's own, not a roll
 
 
-class Choices(list[str]):
-    """The ids of `offers`. It also holds any other spelling that `accepts` knows, such as one with `extras`."""
+class Choices(Sequence[str]):
+    """The ids of `options`, `default` first, and any other spelling that `accepts` knows, such as one with extras.
 
-    def __init__(self, offers: Sequence[Option], extras: Sequence[Option], accepts: Callable[[str], bool]) -> None:
-        super().__init__(offer.id for offer in offers)
-        self.options, self.accepts = [*offers, *extras], accepts
+    The options are worked out only if someone is asked. The id of an extra starts with `+`.
+    """
+
+    def __init__(self, default: str, options: Callable[[], Sequence[Option]], accepts: Callable[[str], bool]) -> None:
+        self.default, self.options, self.accepts = default, options, accepts
+
+    @cached_property
+    def _ids(self) -> list[str]:
+        return [option.id for option in self.options() if not option.id.startswith("+")]
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.default if index == 0 else self._ids[index]
 
     def __contains__(self, answer: object) -> bool:
         return isinstance(answer, str) and self.accepts(answer)

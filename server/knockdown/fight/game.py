@@ -21,7 +21,9 @@ class Game:
         self.ruleset, self.tactics, self.description = ruleset, ruleset.tactics, ruleset.description
         kinds = {info.name: info.type for info in msgspec.structs.fields(ruleset.request)}
         self.events, self.options = kinds["events"], kinds["options"]
-        self.commands: Any = reduce(or_, [*COMMANDS, *filter(None, [self.tactics.ACT])])
+        commands: list[Any] = [*COMMANDS, *filter(None, [self.tactics.ACT])]
+        self.commands: Any = reduce(or_, commands)
+        self._by_kind = {command.__struct_config__.tag: command for command in commands}
         self.sheet_fields = frozenset(ruleset.combatant.__struct_encode_fields__)
 
     @cached_property
@@ -42,7 +44,8 @@ class Game:
                 sent["combatant"] = {**sent.get("combatant", {}), **loose}
         if kind == "act" and not self.tactics.ACT:
             raise illegal(f"Attacks in {self.description.label} are rolled at the table. Apply the blow that lands.")
-        command: Any = read(sent, self.commands)
+        # msgspec studies a union afresh on every call, and a struct only once.
+        command: Any = read(sent, self._by_kind.get(kind, self.commands) if isinstance(kind, str) else self.commands)
         assert isinstance(command, Command)
         return command
 

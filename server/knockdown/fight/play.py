@@ -84,6 +84,7 @@ class Umpire:
     def __init__(self, game: Game, dicing: Dicing, seed: str) -> None:
         self.game, self.dicing, self.seed = game, dicing, seed
         self._options: tuple[Json, Any] | None = None
+        self._last: FightScene | None = None
         check_ask(game, dicing)
 
     def scene(self, fight: Fight, command_id: str | int = 0) -> FightScene:
@@ -102,13 +103,16 @@ class Umpire:
         first: Callable[[FightScene], None] | None = None,
     ) -> Outcome:
         """All under one id and one revision. `index` is for errors, and `first` prepares the scene."""
-        scene, done, ask = self.scene(fight, command_id), list[Json](), None
+        scene, ask = self.scene(fight, command_id), None
+        done: list[Json] = []
         try:
             if first:
                 first(scene)
             for sent in commands:
                 done += self._carry_out(scene, sent, index)
             scene.fight.revision += 1
+            scene.close()
+            self._last = scene
         except NeedsAnswer as pause:
             ask, name = pause.ask, scene.name(str(pause.ask.who))
             ask.text = ask.text.replace(ask.label, f"{ask.label} for {name}", 1) if ask.dice else f"{name}: {ask.text}"
@@ -144,7 +148,7 @@ class Umpire:
         return [sent]
 
     def legal(self, fight: Fight) -> list[Move]:
-        scene = self.scene(fight)
+        scene = self._last if self._last and self._last.fight is fight else self.scene(fight)
         if not fight.round:
             return [Move("Start the fight", {"kind": "start"})] if any(map(scene.can_act, fight.order)) else []
         own = self.game.tactics.legal(scene) if fight.acting else []

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from msgspec import json
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from knockdown.engine.bout import Bout
@@ -32,6 +32,19 @@ def plain(value: object) -> Any:
     return _decode(_encode(value))
 
 
+class _About(Struct):
+    """An error raised inside says which fighter it is about."""
+
+    who: str
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, KnockdownError):
+            error.data.setdefault("who", self.who)
+
+
 class FightScene:
     """Works on its own copy of the fight, so a command that fails has changed nothing."""
 
@@ -47,6 +60,7 @@ class FightScene:
         self.joined: dict[str, Json] = {}  # the sheet that each newcomer came with
         self._sheets: dict[str, tuple[Json, Any]] = {}
         self._looks: dict[str, tuple[Json, Bout[Any]]] = {}
+        self._finished: dict[str, tuple[Json, Bout[Any]]] = {}
         self._relays = 0
 
     @property
@@ -64,21 +78,25 @@ class FightScene:
         self.fight.fighters[who] = replace(self[who], **fields)
 
     def name(self, who: str) -> str:
-        return self[who].name
+        return self.fight.fighters[who].name
 
     def sheet(self, who: str) -> Any:
         combatant, known = self[who].combatant, self._sheets.get(who)
         if known is None or known[0] is not combatant:
-            with self._about(who):
+            with _About(who):
                 known = self._sheets[who] = combatant, read(combatant, self.game.ruleset.combatant, "combatant")
         return known[1]
 
     def look(self, who: str) -> Bout[Any]:
-        combatant, known = self[who].combatant, self._looks.get(who)
+        combatant, known = self.fight.fighters[who].combatant, self._looks.get(who)
         if known is None or known[0] is not combatant:
-            with self._about(who):
+            with _About(who):
                 known = self._looks[who] = combatant, self._begin(who, [])
         return known[1]
+
+    def close(self) -> None:
+        """From now on it is only looked at, for which the bouts that have finished will do."""
+        self._looks |= self._finished
 
     def _taken_over(self, who: str, sender: str | None) -> Bout[Any]:
         """The bout that was only looked at goes on to take the events, which spares reading the sheet again."""
@@ -107,7 +125,7 @@ class FightScene:
 
     def conditions(self, who: str) -> Sequence[str]:
         conditions: list[str] = self[who].combatant.get("conditions", [])
-        is_plain = type(conditions) is list and all(type(name) is str for name in conditions)
+        is_plain = conditions == [] or (type(conditions) is list and all(type(name) is str for name in conditions))
         return conditions if is_plain else list(self.sheet(who).conditions)  # which names the fault
 
     def can_act(self, who: str) -> bool:
@@ -122,11 +140,12 @@ class FightScene:
         return [who for who in self.order if self[who].went < self.fight.round and self.can_act(who)]
 
     def marks(self, who: str) -> Mapping[str, Any]:
-        return self[who].marks
+        return self.fight.fighters[who].marks
 
     def mark(self, who: str, **marks: Any) -> None:
-        kept = {name: value for name, value in {**self[who].marks, **marks}.items() if value}
-        if kept != self[who].marks:
+        before = self.marks(who)
+        kept = {name: value for name, value in {**before, **marks}.items() if value}
+        if kept != before:
             self.change(who, marks=kept)
 
     def tell(self, line: str, summary: str | None = None) -> None:
@@ -145,8 +164,12 @@ class FightScene:
     @contextmanager
     def ruling(self, who: str, begin: Callable[[Source], W]) -> Iterator[W]:
         working = begin(FighterDice(self.dice, who))
-        with self._about(who), self._heard(who, working):
-            yield working
+        working.event = self.dice.command
+        try:
+            with _About(who):
+                yield working
+        finally:
+            self._hear(who, working)
         self._deliver(who, working)
 
     def resolve(self, who: str, events: Sequence[Event], sender: str | None = None, modifiers: Any = None) -> Bout[Any]:
@@ -154,45 +177,31 @@ class FightScene:
         if self.events > MAX_COMMAND_EVENTS:
             raise invalid("events", f"that makes over {MAX_COMMAND_EVENTS:,} for one command. Send fewer.", OVER_LIMIT)
         ruleset, sheet, rolls = self.game.ruleset, self.sheet(who), len(self.dice.rolls)
-        with self._about(who):
+        with _About(who):
             bout = self._begin(who, events, sender, modifiers) if modifiers else self._taken_over(who, sender)
-            with self._heard(who, bout):
+            bout.event = self.dice.command
+            try:
                 finish(apply_events(ruleset, bout, events, [self.dice.command] * len(events)))
                 now = bout.standing()
-        self.change(
-            who,
-            combatant=plain(now.combatant),
-            effects=now.effects,
-            notes=now.notes,
-            due=now.due,
-            crippled=now.crippled,
-        )
+            finally:
+                self._hear(who, bout)
+        combatant = plain(now.combatant)
+        self.change(who, combatant=combatant, effects=now.effects, notes=now.notes, due=now.due, crippled=now.crippled)
+        self._finished[who] = combatant, bout
         self.wounds += [{**wound, "who": who} for wound in plain(bout.wounds)] if bout.wounds else ()
         self.tell(*tell(bout, self.name(who), sheet.conditions, self.dice.rolls[rolls:]))
-        self._deliver(who, bout)
+        if bout.sends:
+            self._deliver(who, bout)
         return bout
 
-    @contextmanager
-    def _heard(self, who: str, working: Working) -> Iterator[None]:
-        """Keeps its steps and warnings, also when it stops to ask for a roll."""
-        working.event = self.dice.command
-        try:
-            yield
-        finally:
-            for step in working.steps:
-                step.who = step.who or who
-            self.steps += working.steps
-            for text, notice in zip(working.warnings, working.notices(), strict=True):
-                name = self.name(who)
-                self.notices[f"{name}: {text}"] = Notice(notice.code, f"{name}: {notice.plain}")
-
-    @contextmanager
-    def _about(self, who: str) -> Iterator[None]:
-        try:
-            yield
-        except KnockdownError as error:
-            error.data.setdefault("who", who)
-            raise
+    def _hear(self, who: str, working: Working) -> None:
+        """Keeps its steps and warnings, also when it has stopped to ask for a roll."""
+        for step in working.steps:
+            step.who = step.who or who
+        self.steps += working.steps
+        for text, notice in zip(working.warnings, working.notices(), strict=True) if working.warnings else ():
+            name = self.name(who)
+            self.notices[f"{name}: {text}"] = Notice(notice.code, f"{name}: {notice.plain}")
 
     def _deliver(self, sender: str, working: Working) -> None:
         self._relays += 1

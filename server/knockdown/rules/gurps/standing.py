@@ -41,15 +41,16 @@ class GurpsFighter(Fighter):
         sheet, state = self.sheet, self.state
         is_dead = "dead" in state.conditions
         figures = present.figures(self)
-        gear_notes = [] if is_dead or not (state.gear or state.held) else list(gear.notes(self, modes_of(self)))
-        held, state.held = state.held, ()
+        is_all_ready = not state.gear and all(item.ready for item in state.held)
+        gear_notes = [] if is_dead or is_all_ready else list(gear.notes(self, modes_of(self)))
+        held = state.held
         combatant = replace(
             sheet,
             hp=state.hp,
             fp=sheet.fp if self.is_tireless or (sheet.fp is None and not self.fatigued) else state.fp,
             held=None if sheet.held is None or held == self.armed_by_default else held,
             conditions=list(state.conditions),
-            memory=state,
+            memory=replace(state, held=()) if held else state,
         )
         if is_dead:
             notes = ["The body is destroyed."] if state.destroyed else []

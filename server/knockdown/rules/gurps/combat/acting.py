@@ -201,6 +201,10 @@ def _attack(scene: Scene, turn: Turn, command: GurpsAct, declare: Stage) -> None
             pending.run()
             if response := waiting.set_off(scene, other, turn.who, ran):
                 act(scene, response)
+        # With stages still pending, nothing has happened since it was declared, so its plan holds.
+        if pending.stages and each.planned and isinstance(each.means, Mode):
+            pending.run(then(attacking.attack_with, turn, each.means, each.attack, *each.planned))
+            continue
         target = field.target_of(scene, turn.who, each.attack)
         if isinstance(each.means, Mode):
             pending.run(then(attacking.attack_with, turn, each.means, each.attack, target))

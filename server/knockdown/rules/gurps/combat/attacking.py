@@ -35,11 +35,13 @@ def give_up(fighter: Fighter, error: KnockdownError) -> None:
     fighter.tell(f"cannot make the attack ({error.message.rstrip('.')})", "cannot make the attack")
 
 
-def attack_with(fighter: Fighter, turn: Turn, mode: Mode, attack: Attack, target: Target) -> Next:
+def attack_with(
+    fighter: Fighter, turn: Turn, mode: Mode, attack: Attack, target: Target, planned: Plan | None = None
+) -> Next:
     if is_stopped(fighter) and not turn.overrule:
         return None
     try:
-        planned = plan(fighter, turn, mode, attack, target)
+        planned = planned or plan(fighter, turn, mode, attack, target)
     except KnockdownError as error:
         give_up(fighter, error)
         return None

@@ -42,6 +42,8 @@ def candidates(fighter: Fighter, weapon: str | None, mode: str | None, shooting:
         if not named:
             raise unknown("mode", "mode", mode, dict.fromkeys(each.weapon.mode for each in modes if each.weapon.mode))
         modes = named
+    if len(modes) == 1:
+        return modes
     if shooting is not None:
         modes = _narrowed(modes, lambda each: each.is_melee != shooting)
     modes = _narrowed(

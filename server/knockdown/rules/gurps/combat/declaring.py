@@ -13,7 +13,8 @@ from knockdown.rules.gurps.combat import choosing, close_combat, field, gear, sc
 from knockdown.rules.gurps.combat.acts import Attack, GurpsAct
 from knockdown.rules.gurps.combat.gear import set_stance, stance_of
 from knockdown.rules.gurps.combat.maneuvers import LABELS, OPTIONS, RESPONSES, attacks_allowed
-from knockdown.rules.gurps.combat.planning import Turn, plan
+from knockdown.rules.gurps.combat.modifiers import Target
+from knockdown.rules.gurps.combat.planning import Plan, Turn, plan
 from knockdown.rules.gurps.combat.weapons import Mode
 from knockdown.rules.gurps.fighter import Fighter
 
@@ -21,6 +22,7 @@ from knockdown.rules.gurps.fighter import Fighter
 class Declared(Struct, frozen=True):
     attack: Attack
     means: Mode | str  # a weapon, or a technique of close combat
+    planned: tuple[Target, Plan] | None = None  # with a weapon, as things stood when it was declared
 
 
 def turn_of(scene: Scene, who: str, command: GurpsAct) -> Turn:
@@ -70,14 +72,14 @@ def only_foe(scene: Scene, who: str) -> str | None:
 
 def declared(scene: Scene, turn: Turn, attacks: Sequence[Attack]) -> tuple[Declared, ...]:
     """Raises if they could not all be made as things stand."""
-    found = tuple(_filled_in(scene, turn, attack) for attack in attacks)
     fighter: Fighter = scene.look(turn.who)
-    turn.forbid(_why_too_many(fighter, turn, found) or _why_not_so_often(fighter, turn, found))
+    found, stance = tuple([_filled_in(scene, fighter, turn, attack) for attack in attacks]), stance_of(fighter)
+    if len(attacks) > 1 or attacks[0].rapid_strike or stance.attacks or stance.attacked_with:
+        turn.forbid(_why_too_many(fighter, turn, found) or _why_not_so_often(fighter, turn, found))
     return found
 
 
-def _filled_in(scene: Scene, turn: Turn, attack: Attack) -> Declared:
-    fighter: Fighter = scene.look(turn.who)
+def _filled_in(scene: Scene, fighter: Fighter, turn: Turn, attack: Attack) -> Declared:
     technique = fold(attack.weapon or "")
     caught = [scene.known(each.who, f"caught[{index}].who") for index, each in enumerate(attack.caught)]
     if attack.target is None and (others := [who for who in caught if who != turn.who]):
@@ -94,8 +96,7 @@ def _filled_in(scene: Scene, turn: Turn, attack: Attack) -> Declared:
     needs_melee = turn.option in ("strong", "double", "feint") or attack.is_melee_only
     shooting = choosing.is_shooting(fighter, target.distance, attack.distance is not None, attack.shots)
     mode = choosing.weapon_for(fighter, attack.weapon, attack.mode, False if needs_melee else shooting)
-    plan(fighter, turn, mode, attack, target)
-    return Declared(attack, mode)
+    return Declared(attack, mode, (target, plan(fighter, turn, mode, attack, target)))
 
 
 def _breaks_free(attacks: Sequence[Declared]) -> bool:

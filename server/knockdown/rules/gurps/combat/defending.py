@@ -98,7 +98,8 @@ def _try_a_defense(fighter: Fighter, incoming: Incoming) -> Incoming:
     if fighter.sheet.dodge is None and fighter.sheet.basic_speed is None and chosen.defense.kind == "dodge":
         fighter.score("DX", fighter.sheet.dx)
     trial = chosen.defense.trial
-    trial = replace(trial, factors=trial.factors + _extras(fighter, attack, chosen))
+    if chosen.extras:
+        trial = replace(trial, factors=trial.factors + _extras(fighter, attack, chosen))
     thrown = throw(fighter, trial, _by_margin if incoming.hits > 1 or attack.explosion is not None else with_criticals)
     _use_up(fighter, attack, chosen)
     after = (

@@ -13,6 +13,7 @@ from knockdown.rules.gurps.combat.defenses import BARE_HAND, SOMEONE, Defense
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.wire import Attacked
 
+KINDS = ("dodge", "parry", "block", "none")
 EXTRAS = ("retreat", "drop", "feverish", "acrobatic")
 _EXTRA = re.compile(rf"[+\s_,]+(?:and )?({'|'.join(EXTRAS)})$", re.IGNORECASE)
 _KIND = re.compile(r"(dodge|parry|block|none)(?:[:+\s_]+(?:with[+\s_])?(.+))?", re.IGNORECASE | re.DOTALL)
@@ -25,6 +26,8 @@ class Chosen(Struct, frozen=True, gc=False):
 
 def read_answer(text: str, weapons: Container[str] = ()) -> tuple[str, str, frozenset[str]] | None:
     """The kind of defense, the weapon if one is named, and the extras. The name of one of `weapons` is kept whole."""
+    if text in KINDS:
+        return text, "", frozenset()
     text, extras = text.strip()[:600], set()
     while (extra := _EXTRA.search(text)) and gear.key_of(text.partition(":")[2]) not in weapons:
         extras.add(extra[1].lower())
@@ -48,32 +51,40 @@ class Open:
             self.all |= dict.fromkeys(same, "The second defense must be a different one.")
         legal = [each for each in self.all.values() if isinstance(each, Defense)]
         self.legal = sorted(legal, key=lambda each: -each.trial.target)
-        self.may_retreat = not defenses.why_no_retreat(fighter, attack)
+
+    def _id_of(self, defense: Defense) -> str:
+        """The best parry needs no weapon named."""
+        if defense.mode and defense is not next(each for each in self.legal if each.mode):
+            return f"parry:{defense.mode.weapon.name}"
+        return defense.kind
 
     def _offers(self) -> Iterator[Option]:
-        best_parry = next((each for each in self.legal if each.mode), None)
         best_of_each = {each.name: each for each in reversed(self.legal)}
+        may_retreat = not defenses.why_no_retreat(self.fighter, self.attack)
         for each in (each for each in self.legal if each is best_of_each[each.name]):
-            name = f"parry:{each.mode.weapon.name}" if each.mode and each is not best_parry else each.kind
-            label, score = each.trial.label, each.trial.target
+            name, label, score = self._id_of(each), each.trial.label, each.trial.target
             yield Option(name, label, score)
-            if self.may_retreat:
+            if may_retreat:
                 yield Option(f"{name}+retreat", f"{label} and retreat", score + each.with_retreat)
             if each.kind == "dodge" and not defenses.why_no_drop(self.fighter, self.attack):
                 yield Option("dodge+drop", "Dodge and drop", score + 3)
 
+    def default(self) -> str:
+        """The best that costs nothing, or that the fighter's style allows."""
+        if self.fighter.sheet.style != "retreats":
+            return self.legal[0].kind
+        free = [each for each in self._offers() if not each.id.endswith("+drop")]
+        return max(free, key=lambda each: int(each.score or 0)).id
+
+    def _options(self) -> list[Option]:
+        default = self.default()
+        offers = [*sorted(self._offers(), key=lambda each: each.id != default), Option("none", "No defense")]
+        offers += [Option("+feverish", "Feverish Defense: +2, for 1 FP")] * (not self._why_not("feverish", "dodge"))
+        offers += [Option("+acrobatic", "Acrobatic Dodge: +2 or -2")] * (not self._why_not("acrobatic", "dodge"))
+        return offers
+
     def choices(self) -> Choices:
-        """The default comes first: the best that costs nothing, or that the fighter's style allows."""
-        offers = list(self._offers())
-        retreats = self.fighter.sheet.style == "retreats"
-        free = [
-            each for each in offers if not each.id.endswith("+drop") and (retreats or not each.id.endswith("+retreat"))
-        ]
-        default = max(free, key=lambda each: int(each.score or 0))
-        offers = [default, *(each for each in offers if each is not default), Option("none", "No defense")]
-        extras = [Option("+feverish", "Feverish Defense: +2, for 1 FP")] * (not self._why_not("feverish", "dodge"))
-        extras += [Option("+acrobatic", "Acrobatic Dodge: +2 or -2")] * (not self._why_not("acrobatic", "dodge"))
-        return Choices(offers, extras, lambda answer: read_answer(answer, self.weapons) is not None)
+        return Choices(self.default(), self._options, lambda answer: read_answer(answer, self.weapons) is not None)
 
     def _why_not(self, extra: str, kind: str) -> str | None:
         fighter, stance = self.fighter, gear.stance_of(self.fighter)
@@ -94,9 +105,11 @@ class Open:
         if kind == "none":
             return None
         wanted = f"{kind}:{gear.key_of(weapon)}" if weapon else kind
-        begun = [each for name, each in self.all.items() if name.startswith(wanted)]
-        named = [self.all[wanted]] if wanted in self.all else begun
+        exact = self.all.get(wanted)
+        named = [exact] if exact else [each for name, each in self.all.items() if name.startswith(wanted)]
         defense = next((each for each in self.legal if each in named), None)
+        if defense and not extras:
+            return Chosen(defense, extras)
         stance, foe = gear.stance_of(self.fighter), self.attack.attacker or SOMEONE
         # A retreat or a drop lasts against that foe, and is in the score already.
         lasting = {"retreat"} if self.attack.by == "melee" and stance.retreated_from == foe else set()

@@ -146,7 +146,8 @@ def dodge(fighter: Fighter, attack: Attacked) -> Defense:
         if sheet.dodge is None
         else sheet.dodge
     )
-    slowed, own = halvings(fighter), list[Factor]()
+    slowed = halvings(fighter)
+    own: list[Factor] = []
     if slowed or sheet.encumbrance:
         load = min(sheet.encumbrance, max(0, base - 1))
         if fighter.options.dodge_halving == "after_encumbrance":

@@ -31,7 +31,7 @@ def dive(fighter: Fighter, event: Attacked, threat: Threat, yards: int) -> Next:
     trial = replace(trial, label="Dive for cover", factors=(*trial.factors, DROP))
     offers = [Option("none", "Stay put"), Option("dodge+drop", "Dive for cover", trial.target)]
     offers = offers[::-1] if fighter.sheet.style == "retreats" else offers
-    answer = read_answer(fighter.question("defense_choice", Choices(offers, (), _is_an_answer)))
+    answer = read_answer(fighter.question("defense_choice", Choices(offers[0].id, lambda: offers, _is_an_answer)))
     if answer is None or answer[0] == "none":
         return then(blow, event)
     consciousness.defend(fighter, None)

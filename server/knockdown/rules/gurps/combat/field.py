@@ -25,9 +25,10 @@ def distance(scene: Scene, who: str, other: str) -> float | None:
 
 
 def set_distance(scene: Scene, who: str, other: str, yards: float) -> None:
-    if distance(scene, who, other) != yards:
-        known = scene.marks(min(who, other)).get("yards")
-        scene.mark(min(who, other), yards={**(known if isinstance(known, dict) else {}), max(who, other): yards})
+    first, second = sorted((who, other))
+    known = scene.marks(first).get("yards")
+    if not isinstance(known, dict) or known.get(second) != yards:
+        scene.mark(first, yards={**(known if isinstance(known, dict) else {}), second: yards})
 
 
 def target_of(scene: Scene, who: str, attack: Attack) -> Target:

@@ -38,6 +38,7 @@ def set_gear(fighter: Fighter, **changes: Any) -> None:
     fighter.state.gear = None if gear == NO_GEAR else gear
 
 
+@lru_cache(maxsize=256)
 def key_of(name: str) -> str:
     return fold(name) or name
 
@@ -73,11 +74,17 @@ def hand_of(item: Item) -> str:
 
 
 def item_for(fighter: Fighter, mode: Mode) -> Item | None:
-    return next((item for item in fighter.state.held if key_of(item.name) == mode.key), None)
+    for item in fighter.state.held:
+        if key_of(item.name) == mode.key:
+            return item
+    return None
 
 
 def shield_of(fighter: Fighter) -> Item | None:
-    return next((item for item in fighter.state.held if item.kind in SHIELDS), None)
+    for item in fighter.state.held:
+        if item.kind in SHIELDS:
+            return item
+    return None
 
 
 def sound_hands(fighter: Fighter) -> tuple[str, ...]:

@@ -112,6 +112,8 @@ def yards_to_close(fighter: Fighter, turn: Turn) -> int:
 
 def why_out_of_reach(fighter: Fighter, turn: Turn, mode: Mode, attack: Attack, target: Target) -> str | None:
     """A distance told with the attack is where it is made from. One remembered may still be closed."""
+    if not attack.moved and attack.distance is None and (target.distance or 0) <= 1:
+        return None
     name, told, can_close = mode.weapon.name, attack.distance, yards_to_close(fighter, turn)
     if (attack.moved or 0) > can_close:
         return f"{fighter.name} can move only {in_yards(can_close)} with that maneuver."

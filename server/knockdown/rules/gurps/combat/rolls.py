@@ -29,7 +29,7 @@ class Trial(Struct, frozen=True, gc=False):
 
     @property
     def target(self) -> int:
-        return self.base + sum([factor.value for factor in self.factors])
+        return self.base + sum([factor.value for factor in self.factors]) if self.factors else self.base
 
 
 class Thrown(Struct, frozen=True, gc=False):

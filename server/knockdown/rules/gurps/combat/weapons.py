@@ -96,14 +96,14 @@ class Mode(Struct, frozen=True, kw_only=True):
     bipod: bool
     problems: tuple[str, ...]
     remarks: tuple[str, ...]
+    words: str  # its skill, name and mode, folded: any of them may say what kind of weapon it is
 
     @property
     def is_melee(self) -> bool:
         return self.by == "melee"
 
     def uses(self, *skills: str) -> bool:
-        named = fold(f"{self.weapon.skill_name} {self.weapon.skill} {self.weapon.name} {self.weapon.mode}")
-        return any(skill in named for skill in skills)
+        return any(map(self.words.__contains__, skills))
 
 
 def _text(value: Spelled) -> str:
@@ -287,4 +287,5 @@ def read_mode(weapon: Weapon) -> Mode:
         bipod="b" in st,
         problems=tuple(reader.problems),
         remarks=tuple(reader.remarks),
+        words=fold(f"{weapon.skill_name} {weapon.skill} {weapon.name} {weapon.mode}"),
     )

@@ -86,7 +86,8 @@ def running(fighter: Fighter, rest: bool = False) -> list[Clock]:
 
 def harming(fighter: Fighter, lull: bool = False) -> list[Clock | Timers]:
     """In a turn these strike first, and in this order."""
-    state, clocks = fighter.state, list[Clock | Timers]()
+    state = fighter.state
+    clocks: list[Clock | Timers] = []
     if "on_fire" in state.conditions:
         clocks.append(FIRE_IN_A_LULL if lull else FIRE)
     if state.cycles:
