@@ -1,6 +1,6 @@
 /**
  * An actor, put to the service.
- * @import { Done, Json, Waiting } from "./shared/protocol.js"
+ * @import { Description, Done, Json, Waiting } from "./shared/protocol.js"
  * @import { Pools } from "./hosts/host.js"
  */
 
@@ -12,6 +12,9 @@ import { client, description, isReady } from "./service.js";
 import { Unreachable } from "./shared/client.js";
 import { conditionsOf } from "./statuses.js";
 
+/** Not every game has styles, and an older service would refuse one. @param {Description | null} description */
+export const styleField = (description) => description?.combatant.find(({ id }) => id === "style");
+
 /**
  * The sheet is read afresh.
  * @param {Actor} actor
@@ -21,11 +24,12 @@ import { conditionsOf } from "./statuses.js";
  */
 export async function resolve(actor, { pools, conditions }, params) {
   if (!client || !isReady()) throw new Unreachable("Not connected.");
-  const { ignored, added } = overridesOf(actor);
+  const { ignored, added, style } = overridesOf(actor);
   const sheet = host.combatant(actor, pools);
   const combatant = {
     ...sheet,
     ...(sheet.traits && { traits: [...sheet.traits, ...added], ignored_traits: ignored }),
+    ...(style && styleField(description) && { style }),
     name: nameOf(actor).slice(0, 200),
     conditions,
     memory: ledgerOf(actor).memory,

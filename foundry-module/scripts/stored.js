@@ -94,6 +94,7 @@
  *
  * @typedef {object} Overrides the GM's settings for an actor, which its unlinked tokens do inherit
  * @property {string} [roller]
+ * @property {string} [style] how it defends when nobody chooses for it
  * @property {string[]} ignored
  * @property {{name: string, level?: number}[]} added
  */
