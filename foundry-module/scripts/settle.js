@@ -18,7 +18,7 @@ import { description } from "./service.js";
 import { Refusal } from "./shared/client.js";
 import { labelled } from "./shared/working.js";
 import { levelsOf } from "./status-list.js";
-import { conditionsOf, edited, editsBetween, editsTogether, showsLevels, switches } from "./statuses.js";
+import { conditionsOf, edited, editsBetween, editsTogether, showsSpentLevel, switches } from "./statuses.js";
 import { isStillHealing, isUneventful } from "./ticks.js";
 
 /** @param {Entry} entry */
@@ -140,7 +140,7 @@ function resolved(actor, ledger, entry, result, shown) {
   const { memory, conditions } = result.combatant;
   const levels = levelsOf(result.effects);
   const wounded = isWounded(entry, result);
-  const leftOver = !levels.length && showsLevels(actor) && entry.events.some(({ kind }) => host.sweeps.includes(kind));
+  const leftOver = showsSpentLevel(actor, levels) && entry.events.some(({ kind }) => host.sweeps.includes(kind));
   const news =
     entry.events.length > 0 && (hasNews(actor, entry, result) || isSome(refund)) && !isStillHealing(entry, result);
   const hostReacts = Boolean(entry.resync) || differ(entry.before, entry.after) || isSome(change);

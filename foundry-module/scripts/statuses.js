@@ -94,6 +94,12 @@ function levelEffects(actor) {
 /** @param {Actor} actor */
 export const showsLevels = (actor) => levelEffects(actor).length > 0;
 
+/** Whether the token shows a level of some effect that has none among these. @type {(actor: Actor, levels: string[]) => boolean} */
+export function showsSpentLevel(actor, levels) {
+  const known = knownLevels();
+  return levelEffects(actor).some((effect) => !levels.some((id) => known.get(id) === known.get(statusIn(effect))));
+}
+
 /** @param {ActiveEffect} effect */
 const statusIn = (effect) => [...effect.statuses][0];
 

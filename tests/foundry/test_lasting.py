@@ -85,7 +85,7 @@ async def test_a_player_puts_out_the_fire_from_the_card_and_the_gm_with_water(ta
     await expect(gm.window.get_by_label("Water")).to_have_count(0)
 
 
-async def test_poison_ticks_in_world_time_and_clearing_it_cures(table):
+async def test_poison_ticks_in_world_time_and_with_the_tracker_and_clearing_it_cures(table):
     troll = table.actor("Troll", hp=99)
     gm = await table.join("gm")
     await send(gm, troll, kind="poison", damage=2, cycles=5, interval=60)
@@ -96,18 +96,28 @@ async def test_poison_ticks_in_world_time_and_clearing_it_cures(table):
     await gm.toggle(troll, "poison", False)
     await wait(gm, 600)
     assert (await gm.hp(troll), await gm.statuses(troll)) == (93, "")
+    await table.fight(gm, troll)
+    await send(gm, troll, kind="poison", damage=1, cycles=9, interval=1)
+    await gm.next_turn(2)
+    assert (await gm.hp(troll), "poison" in await gm.statuses(troll)) == (90, True)
+    await gm.toggle(troll, "poison", False)
+    await gm.next_turn(2)
+    assert (await gm.hp(troll), await gm.statuses(troll)) == (90, "")
 
 
 async def test_regeneration_follows_a_wound_typed_on_the_sheet_with_one_card_at_its_end(table):
     troll = table.actor("Troll", hp=19, traits=REGENERATES)
     gm = await table.join("gm")
     await gm.set_hp(troll, 14)
+    assert await gm.statuses(troll) == "regenerating1 shock4"
     await wait(gm, 1)
     await wait(gm, 1)
     await table.fight(gm, troll)
+    await gm.toggle(troll, "shock2", True)  # as the Game Aid's own button does, and forgets
     await gm.next_turn(2)
-    assert (await gm.hp(troll), len(await gm.results())) == (18, 1)
+    assert (await gm.hp(troll), await gm.statuses(troll), len(await gm.results())) == (18, "regenerating1", 1)
     await gm.next_turn(2)
+    assert await gm.statuses(troll) == ""
     await expect(gm.cards).to_have_count(2)
     await expect(gm.cards.last).to_contain_text("HP 18 to 19")
     await gm.click("Undo", gm.cards.first)
@@ -123,8 +133,10 @@ async def test_regeneration_added_in_the_panel_starts_at_once(table):
     await gm.window.get_by_label("Another trait").select_option(REGENERATES[0])
     await gm.click("Add", gm.window)
     await until_ticking(gm, troll)
+    assert await gm.statuses(troll) == "regenerating1"
+    await gm.toggle(troll, "regenerating1", False)  # only its icon: the trait goes on
     await wait(gm, 3)
-    assert await gm.hp(troll) == 17
+    assert (await gm.hp(troll), await gm.statuses(troll)) == (17, "")
 
 
 async def test_each_penalty_counts_once(table):

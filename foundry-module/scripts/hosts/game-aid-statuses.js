@@ -60,6 +60,7 @@ export const statuses = {
     mortally_wounded: "degen",
     apparently_dead: "bones",
     regrowing: "regen",
+    regenerating: "upgrade",
     berserk: "fire",
     collapsed: "sleep",
     heart_attack: "hazard",

@@ -71,4 +71,4 @@ MECHANICS = {
 LEVELS = [
     Level("shock", level, f"Shock -{level}", (Mechanic(_SHOCKED, f"to DX and IQ (shock {level})", -level),))
     for level in range(1, 2 * shock.MOST + 1)
-]
+] + [Level("regenerating", 1, "Regenerating", ())]

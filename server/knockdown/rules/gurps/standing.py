@@ -13,7 +13,7 @@ from knockdown.rules.gurps.combat import gear, present
 from knockdown.rules.gurps.combat.scores import modes_of
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import consciousness, crippling, layers, shock, stun
-from knockdown.rules.gurps.lasting import afflictions, clock, cycles, fatigue, fire
+from knockdown.rules.gurps.lasting import afflictions, clock, cycles, fatigue, fire, healing
 from knockdown.rules.gurps.mechanics import LEVELS, MECHANICS
 from knockdown.rules.gurps.wire import Request
 
@@ -64,6 +64,8 @@ class GurpsFighter(Fighter):
             )
         stunned, shocked = self.is_stunned(), shock.penalty(self)
         effects = {"shock": shocked, "defense": stun.DEFENSE_PENALTY if stunned or state.guard_down else 0}
+        if self.traits.regenerates_in and healing.can_heal(self):
+            effects["regenerating"] = 1
         timed = list(clock.due(self)) if state.conditions or self.traits.regenerates_in else []
         fleeting = stunned or state.guard_down or state.shock or state.late_shock or state.off_balance
         waiting = state.recent_injury or state.roll_skipped or "berserk" in state.conditions
