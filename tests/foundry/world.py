@@ -141,6 +141,8 @@ class World:
         if "Actor" in parts:
             actor = self.documents[f"Actor.{parts[parts.index('Actor') + 1]}"]
             return actor.get("ownership", {}).get(user) == 3
+        if parts[-2:-1] == ["Token"] and asked["op"] == "update":  # a token is its actor's owners'
+            return self._may(user, {"uuid": f"Actor.{self.documents[asked['uuid']]['actorId']}"})
         if parts[0] == "ChatMessage":
             return asked["op"] == "create" or self.documents[asked["uuid"]]["author"] == user
         return (

@@ -3,7 +3,7 @@
 import { systemOf, whole } from "./host.js";
 
 export const DAMAGE_TYPES = ["burn", "cor", "cr", "cut", "imp", "pi-", "pi", "pi+", "pi++", "tox"];
-const LONGEST_NAME = 200;
+export const LONGEST_NAME = 200;
 const LONGEST_NOTES = 2000;
 
 /**
@@ -45,7 +45,7 @@ export function readSheet(actor) {
 const isDash = (value) => /^\s*([-–—−]+|n\/?a)\s*$/i.test(String(value));
 
 /** A name as the sheet shows it: `["Berserk (9)" CR:9 Berserk]` is `Berserk (9)`. @param {string} name */
-const withoutLinks = (name) =>
+export const withoutLinks = (name) =>
   name
     .slice(0, LONGEST_NOTES)
     .replace(/\[\s*(?:"([^"]*)"|'([^']*)')[^[\]]*\]/g, "$1$2")
@@ -60,7 +60,7 @@ const fromItem = ({ name, system }) => ({ name, level: system.level, notes: syst
  * @param {Json | undefined} list
  * @returns {Json[]}
  */
-function flatten(list) {
+export function flatten(list) {
   return Object.values(list ?? {}).flatMap((each) =>
     each ? [each, ...flatten(each.contains), ...flatten(each.collapsed)] : [],
   );

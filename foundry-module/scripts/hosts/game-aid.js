@@ -7,6 +7,7 @@
 import { t } from "../foundry.js";
 import { hostSetting } from "../settings.js";
 import { blowsFromDialog, isWrapped, wrapDialog } from "./game-aid-dialog.js";
+import { watchRolls } from "./game-aid-rolls.js";
 import { readSheet } from "./game-aid-sheet.js";
 import { statuses } from "./game-aid-statuses.js";
 import { systemOf, whole } from "./host.js";
@@ -22,6 +23,7 @@ export const gameAid = {
   ...statuses,
   amendable: ["location", "injury", "critical", "weakness"],
   setup: wrapDialog,
+  watchRolls,
   combatant: (actor, pools) => ({ ...readSheet(actor), ...pools }),
   poolsOf: (_, { hp, fp }) => ({ hp, fp }),
   // Every spell and every rest moves FP.

@@ -53,8 +53,10 @@ const settings = {
   },
 };
 
+const wordsFor = (key) => key.split(".").reduce((branch, part) => branch?.[part], words);
+
 function localize(key) {
-  const text = key.split(".").reduce((branch, part) => branch?.[part], words);
+  const text = wordsFor(key);
   if (typeof text !== "string") console.error(`No translation for ${key}`);
   return text ?? key;
 }
@@ -62,6 +64,7 @@ function localize(key) {
 const users = new Collection(world.users.map((user) => [user.id, user]));
 const activeGM = () => users.find((user) => user.isGM && user.active);
 const user = Object.defineProperty(users.get(query.get("user")), "isActiveGM", { get: () => activeGM() === user });
+user.targets = new Set();
 
 /**
  * An array in 13. Accounts of 14 differ, so a test may choose one by setting `statusListIs` before the page loads:
@@ -107,7 +110,11 @@ Object.assign(globalThis, {
     release: { generation: world.generation },
     system: { id: world.system, version: world.version, title: world.system },
     modules: new Map([[manifest.id, { ...manifest, active: true }]]),
-    i18n: { localize, format: (key, data) => localize(key).replace(/{(\w+)}/g, (_, name) => data[name]) },
+    i18n: {
+      localize,
+      has: (key) => typeof wordsFor(key) === "string",
+      format: (key, data) => localize(key).replace(/{(\w+)}/g, (_, name) => data[name]),
+    },
     time: {
       advance: (seconds) =>
         ask({ op: "setting", key: "core.time", value: (world.settings["core.time"] ?? 0) + seconds }),
@@ -116,7 +123,8 @@ Object.assign(globalThis, {
       on: (channel, listener) => {
         channels[channel] = [...(channels[channel] ?? []), listener];
       },
-      emit: (channel, data) => manifest.socket && emit({ op: "emit", channel, data }),
+      emit: (channel, data) =>
+        (manifest.socket || channel.startsWith("system.")) && emit({ op: "emit", channel, data }),
     },
   },
   // For the tests, which play the people at the table.
@@ -125,6 +133,7 @@ Object.assign(globalThis, {
 
 const SYSTEMS = { gurps: "gurps", twodsix: "twodsix", od6s: "od6s", "nonex-ist-od6s": "od6s" };
 const system = SYSTEMS[world.system] ? await import(`./systems/${SYSTEMS[world.system]}.js`) : { statuses: [] };
+Object.assign(words, system.words);
 Hooks.once("init", () => {
   CONFIG.statusEffects = statusList(system.statuses);
 });

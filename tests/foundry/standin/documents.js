@@ -244,10 +244,14 @@ export class ChatMessage extends Document {
   get rolls() {
     return this.data.rolls ?? [];
   }
+  get blind() {
+    return Boolean(this.data.blind);
+  }
   get timestamp() {
     return this.data.timestamp;
   }
   get isContentVisible() {
+    if (this.blind && this.rolls.length) return this.whisper.includes(game.user.id);
     return !this.whisper.length || this.whisper.includes(game.user.id) || this.data.author === game.user.id;
   }
   static create(data, options) {

@@ -2,9 +2,13 @@
 
 import { Actor } from "../documents.js";
 import { ApplyDamageDialog } from "./gurps-dialog.js";
+import { rolling } from "./gurps-rolls.js";
+
+export { words } from "./gurps-rolls.js";
 
 const typed = !game.system.version.startsWith("0.");
-const POSTURES = ["prone", "kneel", "crouch", "sit", "crawl"];
+const POSTURE_DEFENSE = { prone: -3, kneel: -2, crouch: 0, sit: -2, crawl: -3 };
+const POSTURES = Object.keys(POSTURE_DEFENSE);
 const OTHERS = ["reeling", "exhausted", "bleed", "disabled", "dead", "blind", "deaf", "sleeping", "grapple"];
 const ONLY_ICONS = ["burn", "poison", "agony"];
 
@@ -19,13 +23,13 @@ const TAGS = {
   ...{ autoAdd: true, allRolls: "all", allAttributesRolls: "attribute", allSkillRolls: "skill" },
   ...{ allSpellRolls: "spell", allAttackRolls: "hit", allMeleeRolls: "melee", allRangedRolls: "ranged" },
   ...{ allDefenseRolls: "defense", allDODGERolls: "dodge", allParryRolls: "parry", allWILLRolls: "will" },
-  ...{ allSTRolls: "st", allDXRolls: "dx", allIQRolls: "iq", allHTRolls: "ht" },
+  ...{ allBlockRolls: "block", allSTRolls: "st", allDXRolls: "dx", allIQRolls: "iq", allHTRolls: "ht" },
 };
 /** The groups of tags that fit each roll. */
 const ROLLS = {
   ...Object.fromEntries(["ST", "DX", "IQ", "HT"].map((name) => [name, [name, "Attributes"]])),
   ...{ Will: ["WILL"], skill: ["Skill"], spell: ["Spell"], melee: ["Attack", "Melee"], ranged: ["Attack", "Ranged"] },
-  ...{ Dodge: ["Defense", "DODGE"], Parry: ["Defense", "Parry"] },
+  ...{ Dodge: ["Defense", "DODGE"], Parry: ["Defense", "Parry"], Block: ["Defense", "Block"] },
 };
 game.settings.register("gurps", "use-tagged-modifiers", { default: TAGS });
 const tagging = () => game.settings.get("gurps", "use-tagged-modifiers");
@@ -41,7 +45,12 @@ function penalty(id, text, ...groups) {
 }
 
 export const statuses = [
-  ...[...POSTURES, ...OTHERS, ...ONLY_ICONS].map((id) => ({ id, name: id })),
+  ...Object.entries(POSTURE_DEFENSE).map(([id, mod]) => ({
+    id,
+    name: id,
+    changes: mod ? [penalty(id, `${mod} posture`, "Defense")] : [],
+  })),
+  ...[...OTHERS, ...ONLY_ICONS].map((id) => ({ id, name: id })),
   ...["stun", "mentalstun"].map((id) => ({ id, name: id, changes: [penalty(id, "-4 stunned", "Defense")] })),
   { id: "severe_pain", name: "severe_pain", changes: [penalty("severe_pain", "-4 in pain", "DX", "IQ")] },
   ...[1, 2, 3, 4].map((level) => ({
@@ -52,13 +61,27 @@ export const statuses = [
   })),
 ];
 
+/** 0.18 halves before it takes off encumbrance. 1.0 halves after, and leaves the halved figure in every row. */
+function prepareDodge(system, statuses) {
+  const halved = (dodge) =>
+    ["reeling", "exhausted"].reduce((left, id) => (statuses.has(id) ? Math.ceil(left / 2) : left), dodge);
+  const rows = Object.values(system.encumbrance ?? {});
+  for (const row of rows) {
+    if (typed) row.dodge = halved(row.dodge);
+    if (row.current) system.currentdodge = typed ? row.dodge : Math.max(1, halved(rows[0].dodge) - row.level);
+  }
+}
+
 CONFIG.time.roundTime = 1;
 game.settings.register("gurps", "automatic-onethird", { default: false });
 
 CONFIG.Actor.documentClass = class extends Actor {
   get system() {
     const system = super.system;
+    prepareDodge(system, this.statuses);
     if (!typed) return system;
+    system.meleeV2 ??= [];
+    system.rangedV2 ??= [];
     for (const pool of [system.HP, system.FP])
       Object.defineProperty(pool, "value", { get: () => pool.max - pool.damage });
     Object.defineProperty(system, "ads", { get: () => console.error("system.ads is deprecated") });
@@ -122,7 +145,7 @@ CONFIG.Actor.documentClass = class extends Actor {
 };
 
 Hooks.once("init", () => {
-  globalThis.GURPS = { ApplyDamageDialog };
+  globalThis.GURPS = { ApplyDamageDialog, ...rolling };
 });
 
 // Foundry 14 ends a timed effect at a turn of its own choosing, and leaves it there, suppressed.

@@ -1,0 +1,60 @@
+/**
+ * What the modifiers of a Game Aid roll show. They are only words, in the roller's language or as a player typed them.
+ * @typedef {{desc: string, modint: number}} Modifier
+ */
+
+/** The locations that the modifier bucket offers, by the names that the Game Aid translates. */
+const LOCATIONS = [
+  ...["Eye", "Eyes", "Skull", "Face", "Neck", "Vitals", "Groin", "Torso", "Hand", "Foot"],
+  ...["Arm", "Leg", "Right Arm", "Left Arm", "Right Leg", "Left Leg", "Random"],
+];
+
+/** For each thing shown: its English, and the Game Aid's keys for its own wording. */
+const SIGNS = {
+  deceptive: { english: /deceptive/, keys: ["deceptive"] },
+  telegraphic: { english: /telegraph/, keys: ["telegraphic"] },
+  strong: { english: /damage.*\b(aoa: strong|strong attack|mighty blow)/, keys: ["aoaStrong", "mightyBlow"] },
+  retreat: { english: /retreat/, keys: ["dodgeRetreat", "blockRetreat", "fencingRetreat"] },
+  drop: { english: /\bdrop\b/, keys: ["dodgeAndDrop"] },
+};
+
+/** @param {unknown} words */
+const lower = (words) => String(words).trim().toLowerCase();
+
+/** @param {string} key @returns {string[]} nothing, if this Game Aid has no such words */
+const translated = (key) => (game.i18n.has(`GURPS.${key}`) ? [lower(game.i18n.localize(`GURPS.${key}`))] : []);
+
+/**
+ * @param {Modifier[]} modifiers
+ * @param {keyof SIGNS} sign
+ * @returns {number | undefined} the sum of those that show it, if any does
+ */
+export function shown(modifiers, sign) {
+  const { english, keys } = SIGNS[sign];
+  const wordings = keys.flatMap((key) => translated(`modifiers_.${key}`));
+  const found = modifiers.filter(
+    ({ desc }) => english.test(lower(desc)) || wordings.some((words) => lower(desc).includes(words)),
+  );
+  return found.length ? found.reduce((sum, { modint }) => sum + (modint || 0), 0) : undefined;
+}
+
+/**
+ * `to hit Neck`, or `neck` alone. `Arm in a sling` names no target.
+ * @param {Modifier[]} modifiers
+ * @param {string[]} own the targets' own locations
+ * @returns {string | undefined}
+ */
+export function aimedAt(modifiers, own) {
+  const leads = ["to hit", ...translated("modifierToHit")];
+  const names = [...own, ...LOCATIONS]
+    .flatMap((name) => [lower(name), ...translated(`hitLocation${name}`)].map((words) => ({ name, words })))
+    .sort((a, b) => b.words.length - a.words.length);
+  for (const said of modifiers.map(({ desc }) => lower(desc)).reverse()) {
+    const lead = leads.find((each) => said.startsWith(`${each} `));
+    const rest = said.slice(lead?.length ?? 0).replace(/^ *(the )?/, "");
+    const found = names.find(
+      ({ words }) => rest === words || (lead && rest.startsWith(words) && !/\p{L}/u.test(rest[words.length])),
+    );
+    if (found) return found.name;
+  }
+}

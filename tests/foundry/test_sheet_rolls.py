@@ -1,0 +1,74 @@
+"""What the Game Aid's host makes of the rolls on its sheets."""
+
+from tests.foundry.sheets import AXE, SMG, fighter, maneuver, roll, target
+
+HOST = "(await import('/modules/knockdown/scripts/hosts/host.js')).host"
+LISTEN = f"""async () => {{
+  globalThis.told = [];
+  const note = ({{ actor, token, targets, ...rest }}) => {{
+    told.push({{ actor: actor.uuid, token: token.name, targets: targets?.map((each) => each.name), ...rest }});
+  }};
+  {HOST}.watchRolls({{ attack: note, defense: note }});
+}}"""
+BOW = {"name": "Bow [PDF:B275]", "mode": "", "level": 13, "damage": "1d+1 imp", "rof": "1", "rcl": "", "shots": "1(2)"}
+KNIFE = {"name": "Al's 6\" knife", "mode": "Thrown", "level": 12, "damage": "", "rof": "1", "shots": "T(1)"}
+
+
+async def listening(table, user, **more):
+    tab = await table.join(user, **more)
+    await tab.run(LISTEN)
+    return tab
+
+
+async def told(tab, *args, **how):
+    """All that the listeners hear of one roll."""
+    await roll(tab, *args, **how)
+    return await tab.read("() => JSON.parse(JSON.stringify(told.splice(0)))")
+
+
+async def test_each_roll_is_told_once_to_its_roller_with_what_its_modifiers_show(table):
+    hero = fighter(table, "Ann", "ann", ranged=[SMG, BOW, KNIFE], st=12)
+    orc = table.token(fighter(table, "Orc", melee=[AXE]), name="Grunt")
+    gm, ann = await listening(table, "gm"), await listening(table, "ann", before="language = 'de'")
+    await target(ann, orc)
+
+    aimed = ["-5 auf Angriff Nacken", "-2 to hit (Deceptive Attack)", "-2 to hit (Deceptive Attack)", "+8 luck"]
+    event = {
+        "kind": "attacked", "from_sheet": True, "weapon": "Axe", "mode": "Swung", "damage": "2d+1 cut", "by": "melee",
+        "attacker_st": 12, "hits": 1, "critical": False, "location": "Neck", "penalty": 2,
+    }  # fmt: skip
+    who = {"actor": hero, "token": "Ann", "secrecy": None}
+    assert await told(ann, hero, "Axe", mods=aimed) == [
+        who | {"targets": ["Grunt"], "outcome": "hit", "event": event, "assumed": ["from"]}
+    ]
+    assert await gm.read("() => [told, GURPS.lastTargetedRoll.thing]") == [[], "Axe"]
+
+    async def attack(*args, **how):
+        (one,) = await told(ann, hero, *args, **how)
+        return one | (one["event"] or {})
+
+    await maneuver(ann, hero, "aoa_strong")
+    wild = await attack("Axe", 4, ["+4 to hit (Telegraphic Attack)", "-1 Arm in a sling"], keys=["Control"])
+    assert wild.items() >= {"outcome": "critical_hit", "strong": True, "penalty": -2, "secrecy": "blind"}.items()
+    assert (wild["location"], wild["assumed"]) == ("Torso", ["location", "from"])
+    burst = await attack("SMG", 7, ["-2 to hit Right Arm"], shots=5, keys=["Shift"])
+    assert burst.items() >= {"hits": 3, "by": "bullet", "location": "Right Arm", "secrecy": "whispered"}.items()
+    assert "strong" not in burst
+    assert (await attack("Bow")).items() >= {"weapon": "Bow", "by": "missile", "damage": "1d+1 imp"}.items()
+    thrown = await attack(KNIFE["name"])
+    assert (thrown["weapon"], thrown["by"], thrown["assumed"][0]) == (KNIFE["name"], "thrown", "damage")
+    assert (await attack("Axe", 15)).items() >= {"outcome": "miss", "event": None}.items()
+    assert (await attack("Axe", 18))["event"] == {"kind": "critical_miss", "weapon": "Axe", "mode": "Swung"}
+    assert await told(ann, hero, "Fireball") == []
+
+    dodge = await told(ann, hero, "Dodge", 11, ["+3 Ausweichen (Rückzug)"])
+    assert dodge == [who | {"choice": "dodge+retreat=12", "dice": [4, 4, 3]}]
+    assert (await told(ann, hero, "Block Shield"))[0]["choice"] == "block=9"
+    (parry,) = await told(gm, orc, "Parry Axe", mods=["+1 retreat"])
+    assert (parry["actor"], parry["token"], parry["choice"]) == (orc, "Grunt", "parry:Axe+retreat=11")
+
+    await ann.run(f"async () => {HOST}.watchRolls({{ attack() {{ throw new Error('Ours.'); }} }})")
+    before = await gm.read("() => game.messages.size")
+    assert len(await told(ann, hero, "Axe")) == 1
+    assert await gm.read("() => game.messages.size") == before + 1
+    assert "Ours." in table.errors.pop()
