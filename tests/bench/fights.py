@@ -4,7 +4,7 @@ from statistics import median
 from time import process_time
 
 import knockdown
-from tests.bench.measure import RUNS, medians, report
+from tests.bench.measure import RUNS, cpu_each, medians, report
 from tests.support import ROOT
 
 MOVES = 300
@@ -60,13 +60,13 @@ def exchanges():
     given = {"4.ann.attack": 10, "4.orc.defense": 14, "4.ann.damage": 9}
     blow = {"combatant": sheet, "events": [{"kind": "blow", "damage": "2d+1 cut"}], "given": {"0.damage": 9}}
     applied = [{"kind": "apply", "who": "orc", "events": blow["events"]}]
-    whole, in_a_fight, alone = medians(
-        lambda: [knockdown.play(fight, attack, given=given, seed="1") for _ in range(MOVES)],
-        lambda: [knockdown.play(fight, applied, given={"4.orc.damage": 9}, seed="1") for _ in range(MOVES)],
-        lambda: [knockdown.resolve("gurps", **blow, seed="1") for _ in range(MOVES)],
+    whole, in_a_fight, alone = cpu_each(
+        lambda: knockdown.play(fight, attack, given=given, seed="1"),
+        lambda: knockdown.play(fight, applied, given={"4.orc.damage": 9}, seed="1"),
+        lambda: knockdown.resolve("gurps", **blow, seed="1"),
     )
     for name, plain in (("a plain blow in that fight", in_a_fight), ("a plain blow through `resolve`", alone)):
-        figure = f"{1e6 * whole / MOVES:.0f} µs; the blow {1e6 * plain / MOVES:.0f} µs; {whole / plain:.1f} x"
+        figure = f"{1e6 * whole:.0f} µs; the blow {1e6 * plain:.0f} µs; {whole / plain:.2f} x"
         report(f"An explained exchange, against {name}", figure, "4 x at most", whole / plain <= 4)
 
 
