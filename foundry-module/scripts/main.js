@@ -13,11 +13,14 @@ import { define, registerSettings } from "./settings.js";
 import { knownConditions, registerStatuses, statusOf } from "./status-list.js";
 import { isSwitching } from "./statuses.js";
 import { catchUpOn, closeEndedCombats, followCombat, followCombats, lookAt } from "./tracker.js";
+import { renderAreaCard } from "./ui/area-card.js";
 import { showBadge } from "./ui/badge.js";
 import { refreshCards, renderCard } from "./ui/card.js";
 import { CheckSetup } from "./ui/check-setup.js";
 import { HouseRules } from "./ui/house-rules.js";
-import { addHudButton, refreshPanel } from "./ui/panel.js";
+import { noteAttacksSet } from "./ui/offer.js";
+import { refreshPanel } from "./ui/panel.js";
+import { addHudButtons } from "./ui/token-hud.js";
 import { passTime, startClocks } from "./world-time.js";
 
 Hooks.once("init", () => {
@@ -25,7 +28,7 @@ Hooks.once("init", () => {
   for (const [systemId, builtIn] of Object.entries(BUILT_IN)) api.registerHost(systemId, builtIn);
   Hooks.callAll(`${ID}.registerHosts`, api);
   if (!chooseHost(game.system.id)) return stayIdle();
-  registerSettings({ reconnect, statusesChanged: guarded(registerStatuses), leadChanged: catchUp });
+  registerSettings({ reconnect, statusesChanged: guarded(registerStatuses), leadChanged: catchUp, attacksChanged });
   for (const [key, type] of Object.entries({ houseRules: HouseRules, checkSetup: CheckSetup })) {
     const [name, label, hint] = ["title", "title", "hint"].map((part) => `KNOCKDOWN.${key}.${part}`);
     game.settings.registerMenu(ID, `${key}Menu`, {
@@ -58,7 +61,8 @@ function stayIdle() {
 function setup() {
   Hooks.on("preUpdateActor", guarded(captureUpdate));
   Hooks.on("renderChatMessageHTML", guarded(renderCard));
-  Hooks.on("renderTokenHUD", guarded(addHudButton));
+  Hooks.on("renderChatMessageHTML", guarded(renderAreaCard));
+  Hooks.on("renderTokenHUD", guarded(addHudButtons));
   Hooks.on("renderPlayers", guarded(showBadge));
   registerStatuses();
   host.setup?.();
@@ -68,6 +72,12 @@ function ready() {
   registerStatuses();
   Hooks.on("updateActor", guarded(onUpdateActor));
   Hooks.on("createActiveEffect", guarded(onCreateEffect));
+  for (const hook of /** @type {const} */ (["createActiveEffect", "deleteActiveEffect"])) {
+    Hooks.on(
+      hook,
+      guarded((/** @type {ActiveEffect} */ { parent }) => refreshPanel(parent)),
+    );
+  }
   Hooks.on(
     "updateCombat",
     guarded((combat, _changed, _options, userId) => {
@@ -128,6 +138,11 @@ function reconnect() {
     drainAll();
   });
 }
+
+const attacksChanged = guarded(() => {
+  showBadge();
+  return noteAttacksSet();
+});
 
 // Not the lead alone: a turn must not go missing while the lead is changing hands. Doubles are dropped later.
 const followAll = () => (game.user.isActiveGM ? followCombats() : combats().map(lookAt));

@@ -12,13 +12,13 @@ export const tellsOfAttacks = () => "watchRolls" in host;
 export const runsAttacks = () => tellsOfAttacks() && game.settings.get(ID, "attacks");
 
 /**
- * @param {{reconnect: () => void, statusesChanged: () => void, leadChanged: () => void}} on
+ * @param {{reconnect: () => void, statusesChanged: () => void, leadChanged: () => void, attacksChanged: () => void}} on
  */
 export function registerSettings(on) {
   // The address is where this GM's browser finds the service. World settings can be read by players: not the token.
   define("address", { scope: "client", type: String, default: "ws://127.0.0.1:3420/ws", onChange: on.reconnect });
   define("token", { scope: "client", type: String, default: "", onChange: on.reconnect });
-  define("attacks", { config: tellsOfAttacks(), type: Boolean, default: false });
+  define("attacks", { config: tellsOfAttacks(), type: Boolean, default: false, onChange: on.attacksChanged });
   define("roller", { type: String, default: "owner", choices: choices("roller", ROLLERS) });
   define("confirm", { type: Boolean, default: false });
   define("cards", { type: String, default: "all", choices: choices("cards", ["all", "changes"]) });
@@ -26,7 +26,7 @@ export function registerSettings(on) {
   define("houseRules", { config: false, type: String, default: "{}" });
   define("conditions", { config: false, type: String, default: "[]", onChange: on.statusesChanged });
   define("metFire", { config: false, type: Boolean, default: false });
-  define("offeredAttacks", { config: false, type: Boolean, default: false });
+  define("offeredAttacks", { config: false, type: Boolean, default: false, onChange: on.attacksChanged });
   define("lead", { config: false, type: String, default: "", onChange: on.leadChanged });
 }
 

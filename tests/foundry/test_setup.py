@@ -47,6 +47,37 @@ async def test_tagged_modifiers_that_are_switched_off_are_named(table):
     await expect(gm.window).to_contain_text("shock and stun change no roll")
 
 
+async def test_attacks_are_offered_to_the_gm_until_answered_and_then_checked(table):
+    gm, ann = await table.join("gm"), await table.join("ann")
+    offer = gm.page.locator(".kd-attacks-offer")
+    await expect(ann.page.locator(".kd-attacks-offer")).to_have_count(0)
+    await failures(gm)
+    await expect(gm.window).to_contain_text("“Run attacks” is off")
+    await gm.reload()
+    await gm.click("Switch on", offer)
+    await expect(offer).to_have_count(0)
+    assert await failures(gm) == "Select a token and check again, to test its sheet."
+    await expect(gm.window).to_contain_text("“Run attacks” is on.")
+    await gm.run("""async () => {
+      const { description } = await import('/modules/knockdown/scripts/service.js');
+      description.events = description.events.filter(({ id }) => id !== "attacked");  // as an older service has it
+    }""")
+    await gm.click("Check again")
+    await expect(gm.window.locator(".kd-failed").first).to_contain_text("this service is too old")
+    await gm.setting("attacks", False)
+    await expect(offer).to_have_count(0)
+
+
+async def test_a_declined_offer_of_attacks_does_not_come_back(open_table):
+    async with open_table(*OLD_AID) as table:
+        gm = await table.join("gm")
+        await gm.click("No thanks")
+        await gm.reload()
+        await gm.connected()
+        await expect(gm.page.locator(".kd-attacks-offer")).to_have_count(0)
+        assert await gm.read("() => game.settings.get('knockdown', 'attacks')") is False
+
+
 async def test_a_missing_token_is_named_and_stays_out_of_the_world(open_table):
     with Service("--token", "sesame") as service:
         async with open_table(*OLD_AID, service=service) as table:

@@ -4,7 +4,8 @@ import { ID, nameOf, t } from "../foundry.js";
 import { host } from "../hosts/host.js";
 import { isLead, leadIsCutOff } from "../lead.js";
 import { inspect } from "../request.js";
-import { client, isReady } from "../service.js";
+import { client, description, isReady } from "../service.js";
+import { runsAttacks, tellsOfAttacks } from "../settings.js";
 import { Silence } from "../shared/client.js";
 import { button, h, row } from "../shared/dom.js";
 import { plainError, plainWarnings } from "../shared/plain.js";
@@ -34,6 +35,7 @@ export class CheckSetup extends KnockdownWindow {
       awaited("service", reached),
       ...[...lead(), foundryVersion(), ...host.check()].map(line),
       awaited("version", ifConnected(serviceVersion)),
+      tellsOfAttacks() && awaited("attacks", reached.then(attacks)),
       awaited("statuses", statuses()),
       actor
         ? awaited(
@@ -134,6 +136,14 @@ function foundryVersion() {
 function serviceVersion() {
   const [module, service] = [game.modules.get(ID)?.version ?? "", client?.greeting?.version ?? ""];
   return [finding(module === service, module === service ? "sameVersion" : "otherVersion", { module, service })];
+}
+
+/** Off is a choice, and so no fault. @returns {Finding[]} */
+function attacks() {
+  if (!runsAttacks()) return [finding(true, "attacksOff")];
+  const tooOld = isReady() && !description?.events.some(({ id }) => id === "attacked");
+  if (tooOld) return [finding(false, "attacksTooOld")];
+  return [finding(true, "attacksOn"), ...(host.checkRolls?.(isReady() ? description : null) ?? [])];
 }
 
 async function statuses() {
