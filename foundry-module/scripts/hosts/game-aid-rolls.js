@@ -1,13 +1,14 @@
 /**
  * The Game Aid has no roll hook, so this wraps the one function that every roll against a number ends in.
- * @import { Json } from "../shared/protocol.js"
+ * @import { Description, Json } from "../shared/protocol.js"
  * @import { Modifier } from "./game-aid-modifiers.js"
  * @import { Row } from "./game-aid-weapons.js"
- * @import { AttackRoll, DefenseRoll, RollListeners, SheetRoll } from "./host.js"
+ * @import { AttackRoll, DefenseRoll, Finding, RollListeners, SheetRoll } from "./host.js"
  */
 
-import { guarded } from "../foundry.js";
+import { guarded, t } from "../foundry.js";
 import { hostSetting } from "../settings.js";
+import { thisTurn } from "./game-aid-defenses.js";
 import { aimedAt, shown } from "./game-aid-modifiers.js";
 import { plainName, rowsOf, sentBy } from "./game-aid-weapons.js";
 import { systemOf, whole } from "./host.js";
@@ -21,6 +22,26 @@ const unsent = /** @type {Set<{actorId: string, total: number, tell: (secrecy: S
   new Set()
 );
 
+let isWatching = false;
+
+/** An older service would refuse every request over the fields that it lacks. @param {Description | null} description */
+export const readsSheetRolls = (description) =>
+  Boolean(description?.events.some(({ id, fields }) => id === "attacked" && fields.some(({ id }) => id === "strong")));
+
+/** @param {Description | null} description @returns {Finding[]} */
+export function checkRolls(description) {
+  const faults = {
+    oldService: description && !readsSheetRolls(description),
+    uncounted:
+      hostSetting("gurps", "use-max-actions") === "Disable" ||
+      hostSetting("gurps", "add-cumulative-parry-penalties") === false,
+  };
+  return [
+    { ok: isWatching, text: t(isWatching ? "gameAid.watched" : "gameAid.notWatched") },
+    ...Object.entries(faults).flatMap(([key, found]) => (found ? { ok: false, text: t(`gameAid.${key}`) } : [])),
+  ];
+}
+
 /** @param {RollListeners} on */
 export function watchRolls(on) {
   const { GURPS } = /** @type {any} */ (globalThis);
@@ -33,6 +54,7 @@ export function watchRolls(on) {
     return result;
   };
   Hooks.on("preCreateChatMessage", guarded(announced));
+  isWatching = true;
 }
 
 /**
@@ -46,12 +68,14 @@ function heard(on, data, actorId, tokenId, isOurs) {
   const rolled = whatWasRolled(data);
   const token = tokenAt(tokenId, actorId);
   const actor = token?.actor ?? /** @type {Actor | undefined} */ (game.actors.get(actorId));
-  if (!rolled || !actor || !isOurs) return;
+  if (!rolled || !actor) return;
   const row = rowFor(actor, rolled, data);
+  const isDefense = ["dodge", "parry", "block"].includes(rolled.kind);
+  if (isDefense) thisTurn(actor).retreated ||= (shown(data.targetmods ?? [], "retreat") ?? 0) > 0;
+  else if (row) thisTurn(actor).attackedWith.add(row.name);
+  if (!isOurs) return;
   // Read now: by the time of the message, the roller may have picked another target.
-  const roll = ["dodge", "parry", "block"].includes(rolled.kind)
-    ? defense(rolled.kind, row, data)
-    : attack(actor, row, data);
+  const roll = isDefense ? defense(rolled.kind, row, data) : attack(actor, row, data);
   const waiting = {
     actorId,
     total: data.rtotal,
@@ -130,6 +154,7 @@ function attack(actor, row, data) {
     hits: Math.max(1, whole(data.rofrcl) ?? 1),
     critical: Boolean(data.isCritSuccess),
     location: location ?? usualLocation(),
+    location_hint: "torso",
     penalty: penalty ?? 0,
   };
   const unseen = {

@@ -16,7 +16,7 @@ export function readSheet(actor) {
   const attribute = (name) => whole(system.attributes?.[name]?.value);
   // The Game Aid makes numbers of what was typed, so dashes and stars are only in the stored data.
   const stored = /** @type {Json} */ (actor.toObject().system);
-  const skills = system.allSkillsV2?.map(fromItem) ?? flatten(system.skills);
+  const skills = skillsOf(actor);
   /** @param {string} name */
   const skill = (name) => whole(skills.find((/** @type {Json} */ each) => each.name === name)?.level);
   const traits =
@@ -40,6 +40,9 @@ export function readSheet(actor) {
     ...body(/** @type {any} */ (actor).hitLocationsWithDR ?? [], stored.hitlocations ?? {}),
   };
 }
+
+/** @param {Actor} actor @returns {Json[]} */
+export const skillsOf = (actor) => systemOf(actor).allSkillsV2?.map(fromItem) ?? flatten(systemOf(actor).skills);
 
 /** How a sheet says that there is no such score. @param {unknown} value */
 const isDash = (value) => /^\s*([-–—−]+|n\/?a)\s*$/i.test(String(value));

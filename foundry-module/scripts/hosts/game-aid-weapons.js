@@ -7,11 +7,11 @@
  * @property {string} mode
  * @property {string} rolledAs how the Game Aid names it in a roll: `Axe (Swung)`
  * @property {boolean} isRanged
+ * @property {boolean} isAtHand not if its equipment is unequipped, or left behind
  * @property {number | undefined} level
  * @property {string} damage
  * @property {string} parry
  * @property {string} block
- * @property {string} reach
  * @property {string} shots
  * @property {string} rcl
  * @property {string} st
@@ -38,18 +38,18 @@ export const plainName = (name) =>
 const fromModel = (attack) => ({
   name: attack._displayName,
   mode: attack.mode,
+  equipped: attack.item?.system?.equipped,
   level: attack.level,
   damage: attack.damage,
   st: attack.st,
   parry: attack.parryText,
   block: attack.blockText,
-  reach: attack.reachText,
   shots: attack.shotsText,
   rcl: attack.recoilText,
 });
 
-/** @type {(row: Json, isRanged: boolean) => Row} */
-function read(row, isRanged) {
+/** @type {(row: Json, isRanged: boolean, stowed: Set<string>) => Row} */
+function read(row, isRanged, stowed) {
   const [name, mode] = [plainName(row.name), text(row.mode)];
   // A weapon may list several damages. The others are follow-ups or choices, which are the GM's.
   const [damage] = row.damage && typeof row.damage === "object" ? row.damage : [row.damage];
@@ -58,23 +58,31 @@ function read(row, isRanged) {
     mode,
     rolledAs: mode ? `${name} (${mode})` : name,
     isRanged,
+    isAtHand: row.equipped ?? !stowed.has(name),
     level: whole(row.level),
     damage: text(damage).replace(/^\[(?:"[^"]*")? ?([^[\]]*)\]$/, "$1"),
     parry: text(row.parry),
     block: text(row.block),
-    reach: text(row.reach),
     shots: text(row.shots),
     rcl: text(row.rcl),
     st: text(row.st),
   };
 }
 
+/** 0.18 ties a weapon to its equipment only by name. One in hand outweighs a spare. @param {Json} equipment */
+function stowedIn({ carried, other }) {
+  const names = new Set([...flatten(carried), ...flatten(other)].map(({ name }) => plainName(name)));
+  for (const { name, equipped } of flatten(carried)) if (equipped) names.delete(plainName(name));
+  return names;
+}
+
 /** @param {Actor} actor @returns {Row[]} */
 export function rowsOf(actor) {
   const system = systemOf(actor);
+  const stowed = stowedIn(system.meleeV2 ? {} : (system.equipment ?? {}));
   return ["melee", "ranged"].flatMap((table) => {
     const rows = /** @type {Json[]} */ (system[`${table}V2`]?.map(fromModel) ?? flatten(system[table]));
-    return rows.map((row) => read(row, table === "ranged"));
+    return rows.map((row) => read(row, table === "ranged", stowed));
   });
 }
 

@@ -5,9 +5,11 @@
  */
 
 import { t } from "../foundry.js";
-import { hostSetting } from "../settings.js";
+import { description } from "../service.js";
+import { hostSetting, runsAttacks } from "../settings.js";
+import { defending, readDefenses } from "./game-aid-defenses.js";
 import { blowsFromDialog, isWrapped, wrapDialog } from "./game-aid-dialog.js";
-import { watchRolls } from "./game-aid-rolls.js";
+import { checkRolls, readsSheetRolls, watchRolls } from "./game-aid-rolls.js";
 import { readSheet } from "./game-aid-sheet.js";
 import { statuses } from "./game-aid-statuses.js";
 import { systemOf, whole } from "./host.js";
@@ -17,6 +19,8 @@ const POOLS = { hp: "HP", fp: "FP" };
 /** @param {Json} pool */
 const storesDamage = (pool) => "damage" in pool;
 
+const isFought = () => runsAttacks() && readsSheetRolls(description);
+
 /** @type {Host} */
 export const gameAid = {
   ruleset: "gurps",
@@ -24,7 +28,11 @@ export const gameAid = {
   amendable: ["location", "injury", "critical", "weakness"],
   setup: wrapDialog,
   watchRolls,
-  combatant: (actor, pools) => ({ ...readSheet(actor), ...pools }),
+  checkRolls,
+  defending,
+  combatant: (actor, pools) => ({ ...readSheet(actor), ...(isFought() && readDefenses(actor)), ...pools }),
+  // So that the prompt's Dodge is the sheet's: the two versions halve it at different points.
+  options: () => (isFought() && !game.system.version.startsWith("0.") ? { dodge_halving: "after_encumbrance" } : {}),
   poolsOf: (_, { hp, fp }) => ({ hp, fp }),
   // Every spell and every rest moves FP.
   isRoutine: ({ kind, fp, amount }) => kind === "fatigue" || (kind === "heal" && Boolean(fp) && !amount),

@@ -1,7 +1,7 @@
 /**
  * What the module needs to know of a game system: data paths, how to catch a blow, and status ids. No rules.
  *
- * @import { Answer, GameEvent, Json } from "../shared/protocol.js"
+ * @import { Answer, Description, GameEvent, Json } from "../shared/protocol.js"
  *
  * @typedef {Record<string, number>} Pools the numbers that wounds change, such as HP and FP
  *
@@ -64,7 +64,7 @@
  * @property {(event: GameEvent) => boolean} [isRoutine] the sheet brings it so often that Undo should pass over it
  * @property {(actor: Actor, status: string) => boolean} [isEcho] the host has put back a levelled status that is spent
  * @property {(on: RollListeners) => void} [watchRolls] called once, in `setup`, by a module that runs attacks
- * @property {(description: Json | null) => Finding[]} [checkRolls] lines for Check set-up, while attacks are run
+ * @property {(description: Description | null) => Finding[]} [checkRolls] lines for Check set-up, while attacks are run
  * @property {(actor: Actor) => Json} [defending] what the host knows of the defender's turn, as fields for an `attacked`
  *
  * @typedef {Essentials & Partial<Quirks>} Host

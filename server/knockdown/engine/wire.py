@@ -84,11 +84,15 @@ class Roll(Struct, omit_defaults=True):
 
 
 class Option(Struct, omit_defaults=True, gc=False):
-    """One answer to a question. An `id` that starts with `+` is added to another: `dodge+feverish`."""
+    """One answer to a question. An `id` that starts with `+` is added to another: `dodge+feverish`.
+
+    With `only`, it can be added to those ids and no others.
+    """
 
     id: str
     label: str
     score: int | None = None
+    only: Sequence[str] = ()
 
 
 class Ask(Roll, kw_only=True):

@@ -147,6 +147,7 @@ class Combatant(wire.Combatant, frozen=True):
     arms: Annotated[Limbs | None, form("Arms", "If not as the body has them.")] = None
     legs: Annotated[Limbs | None, form("Legs", "If not as the body has them.")] = None
     held: Annotated[tuple[Item, ...], SHORT_LIST] | None = None
+    tracks_held: bool = True  # if not, all that is listed is at hand, and what is dropped or broken is only told
     basic_speed: Annotated[
         Annotated[float, Meta(ge=0, le=1_000)] | None, form("Basic Speed", "(DX + HT) / 4 if left out.")
     ] = None

@@ -15,7 +15,7 @@ from knockdown.engine.limits import (
     Score,
     Seconds,
 )
-from knockdown.engine.wire import Event
+from knockdown.engine.wire import Event, Input
 from knockdown.rules.gurps.ailments import AilmentName
 from knockdown.rules.gurps.options import Options
 from knockdown.rules.gurps.sheet import (
@@ -136,6 +136,17 @@ class Blow(Event, frozen=True, tag="blow"):
     follow_up: FollowUp | None = None
 
 
+class Defender(Input, frozen=True):
+    """What a tabletop shows of the defender since their turn began. It counts only what its own sheets rolled."""
+
+    in_fight: bool = True  # if not, no turn will come, so each attack meets fresh defenses
+    maneuver: Name | None = None
+    parries: Annotated[tuple[Name, ...], SHORT_LIST] = ()  # the weapon of each
+    blocks: Score = 0
+    retreated: bool = False
+    attacked_with: Annotated[tuple[Name, ...], SHORT_LIST] = ()
+
+
 class Attacked(Blow, frozen=True, tag="attacked"):
     """An attack that is on target. The combatant chooses a defense and rolls it, and takes the blows that get by."""
 
@@ -155,6 +166,9 @@ class Attacked(Blow, frozen=True, tag="attacked"):
     thrust: Annotated[bool, form("A thrust", "Bare hands parry it at no penalty.")] = False
     flail: Annotated[bool, form("A flail")] = False
     weight: Pounds | None = None  # of the weapon
+    strong: Annotated[bool, form("A strong blow", "All-Out Attack (Strong), or Mighty Blows.")] = False
+    from_sheet: bool = False  # `weapon`, `mode` and `damage` are as a sheet spells them, and say what they can
+    defender: Defender | None = None
 
 
 class CriticalMiss(Event, frozen=True, tag="critical_miss"):

@@ -63,8 +63,9 @@ export const statuses = [
 
 /** 0.18 halves before it takes off encumbrance. 1.0 halves after, and leaves the halved figure in every row. */
 function prepareDodge(system, statuses) {
-  const halved = (dodge) =>
-    ["reeling", "exhausted"].reduce((left, id) => (statuses.has(id) ? Math.ceil(left / 2) : left), dodge);
+  const slowed = ["reeling", "exhausted"].filter((id) => statuses.has(id));
+  for (const id of slowed) system.conditions[id] = true;
+  const halved = (dodge) => slowed.reduce((left) => Math.ceil(left / 2), dodge);
   const rows = Object.values(system.encumbrance ?? {});
   for (const row of rows) {
     if (typed) row.dodge = halved(row.dodge);

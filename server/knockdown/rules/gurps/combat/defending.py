@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from knockdown.engine.names import counted
 from knockdown.engine.stages import Next, Steps, in_order, then
-from knockdown.rules.gurps.combat import defenses, diving, focus, fumbles, gear, scores
+from knockdown.rules.gurps.combat import defenses, diving, focus, fumbles, gear, scores, tabletop
 from knockdown.rules.gurps.combat.defense_choice import Chosen, Open
 from knockdown.rules.gurps.combat.defenses import SOMEONE
 from knockdown.rules.gurps.combat.gear import set_stance, stance_of
@@ -36,6 +36,12 @@ class Incoming(Struct, frozen=True, gc=False):
 
 
 def attacked(fighter: Fighter, event: Attacked) -> Next:
+    if event.defender:
+        tabletop.take_up_turn(fighter, event.defender)
+    if event.from_sheet or event.strong:
+        listed, event = event, tabletop.as_listed(fighter, event)
+        if event.from_sheet and event.damage is None and event.injury is None:
+            return DEFENDING(fighter, Incoming(event, event.hits, then(tabletop.leave_to_the_gm, listed)))
     threat = read_threat(fighter, event)
     aimed_at(fighter, threat)  # a bad blow is refused before any dice are asked for
     if isinstance(threat.explosion, int) and (threat.explosion or event.area):
@@ -67,6 +73,8 @@ def defend_again(fighter: Fighter, incoming: Incoming) -> Incoming:
 
 
 def land_blows(fighter: Fighter, incoming: Incoming) -> Next:
+    if incoming.attack.defender and not incoming.attack.defender.in_fight:
+        fighter.state.stance = None
     attack = replace(incoming.attack, behind=True) if incoming.attack.side == "behind" else incoming.attack
     later = attack if fighter.options.burst_critical == "all_hits" else replace(attack, critical=False)
     blows = incoming.lands or then(_blows, attack, later, incoming.hits)
@@ -100,6 +108,9 @@ def _try_a_defense(fighter: Fighter, incoming: Incoming) -> Incoming:
     trial = chosen.defense.trial
     if chosen.extras:
         trial = replace(trial, factors=trial.factors + _extras(fighter, attack, chosen))
+    if chosen.score is not None:
+        trial = tabletop.as_rolled(fighter, chosen.defense, trial, chosen.score)
+        tabletop.count_as_the_sheets(fighter, chosen.defense)
     thrown = throw(fighter, trial, _by_margin if incoming.hits > 1 or attack.explosion is not None else with_criticals)
     _use_up(fighter, attack, chosen)
     after = (
@@ -123,7 +134,7 @@ def _extras(fighter: Fighter, attack: Attacked, chosen: Chosen) -> tuple[Factor,
         found.append(Factor("dodge.drop", "dropping", 3))
     if "feverish" in chosen.extras:
         found.append(Factor("effort.feverish", "Feverish Defense", 2))
-    if "acrobatic" in chosen.extras:
+    if "acrobatic" in chosen.extras and chosen.score is None:
         skill = scores.skill_level(fighter.sheet, "Acrobatics") or 0
         tumble = throw(fighter, Trial("acrobatics", "Acrobatics", "Acrobatics", skill), passed)
         found.append(Factor("dodge.acrobatic", "acrobatics", 2 if tumble.verdict.success else -2))
@@ -136,6 +147,7 @@ def _use_up(fighter: Fighter, attack: Attacked, chosen: Chosen) -> None:
     set_stance(
         fighter,
         defended=True,
+        option=chosen.defense.kind if stance.option == defenses.FIRST_MADE else stance.option,
         parried_with=parried[-gear.MOST_REMEMBERED :],
         blocks=stance.blocks + (chosen.defense.kind == "block"),
         retreated_from=foe if "retreat" in chosen.extras else stance.retreated_from,

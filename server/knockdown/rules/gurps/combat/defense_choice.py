@@ -16,19 +16,29 @@ from knockdown.rules.gurps.wire import Attacked
 KINDS = ("dodge", "parry", "block", "none")
 EXTRAS = ("retreat", "drop", "feverish", "acrobatic")
 _EXTRA = re.compile(rf"[+\s_,]+(?:and )?({'|'.join(EXTRAS)})$", re.IGNORECASE)
+_SCORE = re.compile(r"\s*=\s*(-?[0-9]{1,4})\s*$")
 _KIND = re.compile(r"(dodge|parry|block|none)(?:[:+\s_]+(?:with[+\s_])?(.+))?", re.IGNORECASE | re.DOTALL)
 
 
 class Chosen(Struct, frozen=True, gc=False):
     defense: Defense
     extras: frozenset[str]
+    score: int | None = None  # that a tabletop's sheet has rolled it against, extras and all
+
+
+def score_in(text: str, weapons: Container[str] = ()) -> tuple[str, int | None]:
+    """`dodge+retreat=12`: the answer without its score, and the score."""
+    found = _SCORE.search(text[:600]) if "=" in text else None
+    if not found or gear.key_of(text.partition(":")[2]) in weapons:
+        return text, None
+    return text[: found.start()], int(found[1])
 
 
 def read_answer(text: str, weapons: Container[str] = ()) -> tuple[str, str, frozenset[str]] | None:
     """The kind of defense, the weapon if one is named, and the extras. The name of one of `weapons` is kept whole."""
     if text in KINDS:
         return text, "", frozenset()
-    text, extras = text.strip()[:600], set()
+    text, extras = score_in(text, weapons)[0].strip()[:600], set()
     while (extra := _EXTRA.search(text)) and gear.key_of(text.partition(":")[2]) not in weapons:
         extras.add(extra[1].lower())
         text = text[: extra.start()]
@@ -79,8 +89,11 @@ class Open:
     def _options(self) -> list[Option]:
         default = self.default()
         offers = [*sorted(self._offers(), key=lambda each: each.id != default), Option("none", "No defense")]
-        offers += [Option("+feverish", "Feverish Defense: +2, for 1 FP")] * (not self._why_not("feverish", "dodge"))
-        offers += [Option("+acrobatic", "Acrobatic Dodge: +2 or -2")] * (not self._why_not("acrobatic", "dodge"))
+        dodges = [each.id for each in offers if each.id.startswith("dodge")]
+        if not self._why_not("feverish", "dodge"):
+            offers.append(Option("+feverish", "Feverish Defense: +2, for 1 FP"))
+        if dodges and not self._why_not("acrobatic", "dodge"):
+            offers.append(Option("+acrobatic", "Acrobatic Dodge: +2 or -2", only=dodges))
         return offers
 
     def choices(self) -> Choices:
@@ -108,8 +121,9 @@ class Open:
         exact = self.all.get(wanted)
         named = [exact] if exact else [each for name, each in self.all.items() if name.startswith(wanted)]
         defense = next((each for each in self.legal if each in named), None)
+        score = score_in(answer, self.weapons)[1]
         if defense and not extras:
-            return Chosen(defense, extras)
+            return Chosen(defense, extras, score)
         stance, foe = gear.stance_of(self.fighter), self.attack.attacker or SOMEONE
         # A retreat or a drop lasts against that foe, and is in the score already.
         lasting = {"retreat"} if self.attack.by == "melee" and stance.retreated_from == foe else set()
@@ -124,7 +138,7 @@ class Open:
             why = next(filter(None, (self._why_not(extra, kind) for extra in EXTRAS if extra in extras)), "")
         if why or defense is None:
             raise KnockdownError(ILLEGAL, why, {"key": key})
-        return Chosen(defense, extras)
+        return Chosen(defense, extras, score)
 
 
 def why_no_effort(fighter: Fighter) -> str | None:

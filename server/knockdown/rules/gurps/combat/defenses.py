@@ -20,6 +20,8 @@ Kind = Literal["dodge", "parry", "block"]
 SOMEONE = "?"  # an attacker who has no id
 TRAINED_HANDS = ("judo", "karate")
 BARE_HAND = "bare hand"
+EARLIER_PARRIES = "earlier parries"
+FIRST_MADE = "first"  # an All-Out Defense that names no defense raises the first that is made
 JUDO = read_mode(Weapon("Judo", skill="Judo", parry="+0"))  # it strikes no blow, so sheets list no weapon for it
 
 
@@ -126,7 +128,7 @@ def _defense(
     )
     if fighter.has("grappled"):
         own.append(Factor("grapple.held", "grappled", -1 if kind == "dodge" else -2))
-    if (stance.maneuver, stance.option) == ("all_out_defense", kind):
+    if stance.maneuver == "all_out_defense" and stance.option in (kind, FIRST_MADE):
         own.append(Factor("aod.increased", "All-Out Defense", 2))
     if attack.by == "melee" and stance.retreated_from == foe:
         own.append(Factor("defense.retreat", "retreating", 3 if nimble else 1))
@@ -220,7 +222,7 @@ def _parry_factors(fighter: Fighter, attack: Attacked, mode: Mode, parry: Parry)
     hands = max(1, gear.free_hands(fighter)) if mode.limb == "arm" else 1  # which take turns
     if earlier := stance_of(fighter).parried_with.count(parrier(mode)) // hands:
         each = 4 >> (parry.fencing + scores.is_master(fighter))
-        own.append(Factor("parry.fencing" if parry.fencing else "parry.repeat", "earlier parries", -each * earlier))
+        own.append(Factor("parry.fencing" if parry.fencing else "parry.repeat", EARLIER_PARRIES, -each * earlier))
     if item and item.hand == "left" and "Ambidexterity" not in fighter.traits.levels:
         own.append(Factor("attack.off-hand", "off hand", -2))
     if attack.by == "thrown":

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from knockdown.engine.stages import Next, then
 from knockdown.engine.wire import Option
 from knockdown.engine.working import Choices
-from knockdown.rules.gurps.combat import defenses, focus, movement
-from knockdown.rules.gurps.combat.defense_choice import read_answer
+from knockdown.rules.gurps.combat import defenses, focus, movement, tabletop
+from knockdown.rules.gurps.combat.defense_choice import read_answer, score_in
 from knockdown.rules.gurps.combat.rolls import Factor, throw
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import consciousness, riders
@@ -27,16 +27,19 @@ def dive(fighter: Fighter, event: Attacked, threat: Threat, yards: int) -> Next:
     attack = replace(event, by="bullet")  # which no shield helps against
     if defenses.why_helpless(fighter, attack) or fighter.has("prone") or not riders.can_reach(threat, yards):
         return then(blow, event)
-    trial = defenses.dodge(fighter, attack).trial
-    trial = replace(trial, label="Dive for cover", factors=(*trial.factors, DROP))
+    dodge = defenses.dodge(fighter, attack)
+    trial = replace(dodge.trial, label="Dive for cover", factors=(*dodge.trial.factors, DROP))
     offers = [Option("none", "Stay put"), Option("dodge+drop", "Dive for cover", trial.target)]
     offers = offers[::-1] if fighter.sheet.style == "retreats" else offers
-    answer = read_answer(fighter.question("defense_choice", Choices(offers[0].id, lambda: offers, _is_an_answer)))
+    said = fighter.question("defense_choice", Choices(offers[0].id, lambda: offers, _is_an_answer))
+    answer, score = read_answer(said), score_in(said)[1]
     if answer is None or answer[0] == "none":
         return then(blow, event)
     consciousness.defend(fighter, None)
     if fighter.is_out():
         return then(blow, event)
+    if score is not None:
+        trial = tabletop.as_rolled(fighter, dodge, trial, score)
     thrown, step = throw(fighter, trial, passed), movement.yards_allowed(fighter, "attack")
     yards += step * thrown.verdict.success
     fighter.step(

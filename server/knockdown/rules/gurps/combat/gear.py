@@ -34,6 +34,8 @@ def set_stance(fighter: Fighter, **changes: Any) -> None:
 
 
 def set_gear(fighter: Fighter, **changes: Any) -> None:
+    if not fighter.sheet.tracks_held:
+        changes |= {"dropped": (), "broken": ()}
     gear = replace(gear_of(fighter), **{name: names[-MOST_REMEMBERED:] for name, names in changes.items()})
     fighter.state.gear = None if gear == NO_GEAR else gear
 
@@ -56,6 +58,8 @@ def label_of(mode: Mode) -> str:
 
 def ready_from_the_start(sheet: Combatant) -> tuple[Item, ...]:
     """For a sheet that does not say what is held: every weapon, and the shield."""
+    if not sheet.tracks_held:
+        return ()
     has_shield = bool(sheet.db or sheet.block is not None)
     return _all_ready(sheet.weapons, has_shield) if sheet.weapons or has_shield else ()
 
@@ -84,7 +88,11 @@ def shield_of(fighter: Fighter) -> Item | None:
     for item in fighter.state.held:
         if item.kind in SHIELDS:
             return item
-    return None
+    sheet = fighter.sheet
+    if sheet.tracks_held or not (sheet.db or sheet.block is not None):
+        return None
+    is_hanging = any((each.role, each.part) == ("arm", "left_arm") for each in fighter.state.crippled)
+    return Item("Shield", "shield", ready=not is_hanging)
 
 
 def sound_hands(fighter: Fighter) -> tuple[str, ...]:
@@ -130,8 +138,9 @@ def is_two_handed(fighter: Fighter, item: Item) -> bool:
 def why_not_ready(fighter: Fighter, mode: Mode) -> str | None:
     """Why it can neither attack nor parry."""
     name, gear = mode.weapon.name, gear_of(fighter)
-    if mode.limb:
-        return f"{fighter.name} has no sound arm." if mode.limb == "arm" and not sound_hands(fighter) else None
+    if mode.limb or not fighter.sheet.tracks_held:
+        needs_an_arm = mode.limb in ("", "arm")
+        return f"{fighter.name} has no sound arm." if needs_an_arm and not sound_hands(fighter) else None
     item = item_for(fighter, mode)
     if mode.key in gear.broken:
         return f"{name} is broken."

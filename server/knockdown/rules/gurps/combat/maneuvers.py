@@ -43,12 +43,18 @@ _SPELLINGS = {fold(name): (name, "") for name in LABELS} | {
 _SPELLINGS |= {"aoasuppress": ("all_out_attack", ""), "aoaranged": ("all_out_attack", "determined")}
 
 
+def read_maneuver(fighter: Fighter, name: str) -> tuple[str, str] | None:
+    """The maneuver and its option, from a tabletop's spelling."""
+    known = _SPELLINGS.get(fold(name).replace("increased", ""))
+    if name.strip() and not known:
+        fighter.warn(f"The maneuver {quoted(name)} is not known, so it changes nothing.", "unknown_maneuver")
+    return known
+
+
 def start_turn(fighter: Fighter, maneuver: str | None) -> None:
-    """The last maneuver lapses. A tabletop may name the new one, as it spells it."""
-    known = _SPELLINGS.get(fold(maneuver or "").replace("increased", ""))
+    """The last maneuver lapses. A tabletop may name the new one."""
+    known = read_maneuver(fighter, maneuver) if maneuver else None
     fighter.state.stance = Stance(*known) if known and not fighter.is_out() else None
-    if maneuver and maneuver.strip() and not known:
-        fighter.warn(f"The maneuver {quoted(maneuver)} is not known, so it changes nothing.", "unknown_maneuver")
 
 
 def end_turn(fighter: Fighter) -> None:

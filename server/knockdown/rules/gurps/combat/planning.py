@@ -198,7 +198,7 @@ def attacked_by(
         limb=mode.limb or "arm",
         trained=bool(mode.limb) and mode.uses(*TRAINED_HANDS),
         thrust=mode.thrusts,
-        flail=weapon.flail or mode.uses("flail", "morningstar", "nunchaku", "kusari"),
+        flail=mode.is_flail,
         weight=weapon.weight,
         follow_up=attack.follow_up or weapon.follow_up,
         affliction=weapon.affliction if attack.affliction == "stun" else attack.affliction,

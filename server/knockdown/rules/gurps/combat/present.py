@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from operator import attrgetter
 
-from knockdown.rules.gurps.combat import defenses, maneuvers, movement
+from knockdown.rules.gurps.combat import defenses, gear, maneuvers, movement
 from knockdown.rules.gurps.combat.defenses import Defense
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.wire import Attacked, Combatant
@@ -52,6 +52,10 @@ def worked_out(fighter: Fighter) -> Figures:
     if can_defend and (sheet.weapons or sheet.skills or sheet.judo):
         parries = defenses.parries(fighter, FROM_THE_FRONT).values()
         parry = max((each.trial.target for each in parries if isinstance(each, Defense)), default=None)
-    if can_defend and fighter.state.held and isinstance(shield := defenses.block(fighter, FROM_THE_FRONT), Defense):
+    if (
+        can_defend
+        and gear.shield_of(fighter)
+        and isinstance(shield := defenses.block(fighter, FROM_THE_FRONT), Defense)
+    ):
         block = shield.trial.target
     return {"can_act": can_act, "can_defend": can_defend, "move": move, "dodge": dodge, "parry": parry, "block": block}

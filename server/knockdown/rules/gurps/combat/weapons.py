@@ -102,6 +102,10 @@ class Mode(Struct, frozen=True, kw_only=True):
     def is_melee(self) -> bool:
         return self.by == "melee"
 
+    @property
+    def is_flail(self) -> bool:
+        return self.weapon.flail or self.uses("flail", "morningstar", "nunchaku", "kusari")
+
     def uses(self, *skills: str) -> bool:
         return any(map(self.words.__contains__, skills))
 

@@ -36,6 +36,7 @@ async def test_each_roll_is_told_once_to_its_roller_with_what_its_modifiers_show
     event = {
         "kind": "attacked", "from_sheet": True, "weapon": "Axe", "mode": "Swung", "damage": "2d+1 cut", "by": "melee",
         "attacker_st": 12, "hits": 1, "critical": False, "location": "Neck", "penalty": 2,
+        "location_hint": "torso",
     }  # fmt: skip
     who = {"actor": hero, "token": "Ann", "secrecy": None}
     assert await told(ann, hero, "Axe", mods=aimed) == [
@@ -72,3 +73,45 @@ async def test_each_roll_is_told_once_to_its_roller_with_what_its_modifiers_show
     assert len(await told(ann, hero, "Axe")) == 1
     assert await gm.read("() => game.messages.size") == before + 1
     assert "Ours." in table.errors.pop()
+
+
+async def test_the_rules_offer_the_scores_that_the_sheet_rolls_against(table):
+    hero, orc = fighter(table, "Ann", "ann", dodge=10, db=2, load=1, hp=12), fighter(table, "Orc")
+    gm, ann = await listening(table, "gm"), await table.join("ann")
+    assert "weapons" not in await gm.read(f"async (actor) => {HOST}.combatant(actor, {{}})", hero)
+    await gm.setting("attacks", True)
+
+    async def offered():
+        script = f"""async (actor) => {{
+          const host = {HOST};
+          const {{ resolve }} = await import('/modules/knockdown/scripts/request.js');
+          const {{ conditionsOf }} = await import('/modules/knockdown/scripts/statuses.js');
+          const events = [{{ kind: 'attacked', damage: '1d cr', ...host.defending(actor) }}];
+          const now = {{ pools: host.pools(actor), conditions: conditionsOf(actor) }};
+          return (await resolve(actor, now, {{ events, ask: ['defense_choice'] }})).ask?.options ?? [];
+        }}"""
+        return {each["id"]: each.get("score") for each in await gm.read(script, hero) if each["id"][0] != "+"}
+
+    async def rolled(button, *mods):
+        await roll(ann, hero, button, mods=["+2 DB", *mods])
+        return await ann.read("() => GURPS.lastTargetedRoll.finaltarget")
+
+    await table.fight(gm, orc, hero)
+    await maneuver(ann, hero, "aod_parry")
+    assert (await offered())["parry"] == await rolled("Parry Axe") == 14
+    assert (await offered())["parry"] == await rolled("Parry Axe", "+1 retreat") - 1 == 10
+    assert (await offered())["block"] == 11
+    await rolled("Block Shield")
+    assert await offered() == {"dodge": 11, "parry": 6, "none": None}
+
+    await gm.next_turn()
+    assert (await offered()).items() >= {"parry": 14, "block": 11, "dodge+retreat": 14}.items()
+    await maneuver(ann, hero, "aoa_determined")
+    assert await offered() == {}
+
+    await maneuver(ann, hero, "attack")
+    for status in ("kneel", "reeling", "stun"):
+        await gm.toggle(hero, status, True)
+    worst = await offered()
+    assert worst["dodge"] == await rolled("Dodge") == (1 if table.typed else 0)
+    assert worst["parry"] == await rolled("Parry Axe") == 6
