@@ -16,8 +16,11 @@ TYPED = {
 }  # fmt: skip
 
 
-def fighter(table, name, owner=None, melee=(AXE, SHIELD), ranged=(SMG,), dodge=9, db=0, load=0, **sheet):
-    """`dodge` is before `load`, the level of encumbrance. `db` is noted on the shield, and is in no score."""
+def fighter(table, name, owner=None, melee=(AXE, SHIELD), ranged=(SMG,), dodge=9, db=0, load=0, stowed=(), **sheet):
+    """`dodge` is before `load`, the level of encumbrance. `db` is noted on the shield, and is in no score.
+
+    `stowed` names the weapons whose equipment is not equipped.
+    """
     data = game_aid_sheet(table.typed, **sheet)
     system = data["system"]
     system["defenses"] = {kind: {"bonus": db} if db or table.typed else {} for kind in ("dodge", "parry", "block")}
@@ -25,13 +28,18 @@ def fighter(table, name, owner=None, melee=(AXE, SHIELD), ranged=(SMG,), dodge=9
     system["dodge"] = {"value": dodge if table.typed else 0}
     levels = [{"level": level, "dodge": dodge - level, "current": level == load} for level in range(5)]
     system["encumbrance"] = levels if table.typed else _keyed(levels)
+    system["equipment"] = {"carried": _keyed({"name": each, "equipped": False} for each in stowed)}
     for key, rows in {"melee": melee, "ranged": ranged}.items():
         if table.typed:
-            listed = [row | {"damage": [row["damage"]]} for row in rows]
+            listed = [row | {"damage": [row["damage"]], "item": _item(row, stowed)} for row in rows]
             system[f"{key}V2"] = [{TYPED.get(field, field): value for field, value in row.items()} for row in listed]
         else:
             system[key] = _keyed(rows)
     return table.actor(name, owner, data)
+
+
+def _item(row, stowed):
+    return {"system": {"equipped": row["name"] not in stowed}}
 
 
 def _keyed(rows):

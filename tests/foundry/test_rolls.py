@@ -1,6 +1,6 @@
 """What the Game Aid's host makes of the rolls on its sheets."""
 
-from tests.foundry.sheets import AXE, SMG, fighter, maneuver, roll, target
+from tests.foundry.sheets import AXE, SHIELD, SMG, fighter, maneuver, roll, target
 
 HOST = "(await import('/modules/knockdown/scripts/hosts/host.js')).host"
 LISTEN = f"""async () => {{
@@ -76,7 +76,9 @@ async def test_each_roll_is_told_once_to_its_roller_with_what_its_modifiers_show
 
 
 async def test_the_rules_offer_the_scores_that_the_sheet_rolls_against(table):
-    hero, orc = fighter(table, "Ann", "ann", dodge=10, db=2, load=1, hp=12), fighter(table, "Orc")
+    melee = [AXE, AXE | {"level": 12, "parry": "9"}, AXE | {"name": "Rapier", "parry": "13F"}, SHIELD]
+    hero = fighter(table, "Ann", "ann", melee, stowed=["Rapier"], dodge=10, db=2, load=1, hp=12)
+    orc = fighter(table, "Orc")
     gm, ann = await listening(table, "gm"), await table.join("ann")
     assert "weapons" not in await gm.read(f"async (actor) => {HOST}.combatant(actor, {{}})", hero)
     await gm.setting("attacks", True)
@@ -112,6 +114,16 @@ async def test_the_rules_offer_the_scores_that_the_sheet_rolls_against(table):
     await maneuver(ann, hero, "attack")
     for status in ("kneel", "reeling", "stun"):
         await gm.toggle(hero, status, True)
+    noted = ["+1 Blur #Dodge @custom", "+3 Shield spell #defense", "+4 to hit #hit", "Lucky #all"]
+    await ann.do("(actor, lines) => actor.update({ 'system.conditions.usermods': lines })", hero, noted)
     worst = await offered()
-    assert worst["dodge"] == await rolled("Dodge") == (1 if table.typed else 0)
-    assert worst["parry"] == await rolled("Parry Axe") == 6
+    assert worst["dodge"] == await rolled("Dodge") == (5 if table.typed else 4)
+    assert worst["parry"] == await rolled("Parry Axe") == 9
+
+    async def faults(description):
+        found = await gm.read(f"async () => {HOST}.checkRolls({description})")
+        return [each["text"][:30] for each in found if not each["ok"]]
+
+    assert await faults("(await import('/modules/knockdown/scripts/service.js')).description") == []
+    await gm.setting("use-max-actions", "Disable", "gurps")
+    assert await faults("{ events: [] }") == ["The service is too old to take", "The Game Aid is set not to cou"]

@@ -82,6 +82,11 @@ def test_a_block_a_retreat_and_an_unbalanced_attack_that_only_the_tabletop_saw()
     assert {"id": "block", "label": "Block", "score": 6} in ask["options"]
 
 
+def test_the_tabletops_own_modifiers_go_to_the_defenses_that_they_name():
+    noted = [{"reason": "Shield spell", "value": 2}, {"reason": "Blur", "value": 1, "defenses": ["dodge"]}]
+    assert scores(modifiers=noted).items() >= {"dodge": 14, "parry": 14, "block": 13}.items()
+
+
 def test_outside_a_fight_every_attack_meets_fresh_defenses():
     after = defended(ANN, "block+retreat", in_fight=False)
     assert not after["ticking"]

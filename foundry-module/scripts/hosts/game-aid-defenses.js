@@ -6,19 +6,21 @@
  */
 
 import { combatantsOf } from "../foundry.js";
-import { skillsOf } from "./game-aid-sheet.js";
+import { hostSetting } from "../settings.js";
+import { LONGEST_NAME, skillsOf } from "./game-aid-sheet.js";
 import { plainName, rowsOf, sentBy } from "./game-aid-weapons.js";
 import { systemOf, whole } from "./host.js";
 
 const STRIKING = ["Karate", "Boxing", "Brawling"];
 const SKILLS = [...STRIKING, "Parry Missile Weapons"];
+const TAG_SETTINGS = { dodge: "allDODGERolls", parry: "allParryRolls", block: "allBlockRolls" };
 // The service's limits.
 const MOST_WEAPONS = 200;
 const MOST_LISTED = 100;
 const MOST_SCORE = 1000;
 
-/** @param {unknown} value */
-function score(value) {
+/** Kept to what the service takes. Nothing, if the sheet has no such score. @param {unknown} value */
+export function score(value) {
   const number = whole(value) ?? 0;
   return number > 0 ? Math.min(MOST_SCORE, number) : undefined;
 }
@@ -92,22 +94,58 @@ export function thisTurn(actor) {
 /** @param {Actor} actor @returns {Json} */
 export function defending(actor) {
   const combatant = fightingAs(actor);
-  if (!combatant) return { defender: { in_fight: false } };
+  const modifiers = notedModifiers(actor).slice(0, MOST_LISTED);
+  if (!combatant) return { defender: { in_fight: false, modifiers } };
   const { maneuver } = systemOf(actor).conditions ?? {};
   const actions = /** @type {any} */ (combatant.token)?.flags.gurps?.tokenActions ?? {};
   const { retreated, attackedWith } = thisTurn(actor);
-  // Each parry adds its row's own penalty to that row's total.
-  const parries = Object.values(actions.currentParry ?? {}).flatMap((row) => {
-    const count = score(row.currentPenalty / (row.basePenalty || Number.NaN)) ?? 0;
-    return Array(count).fill(plainName(row.name));
-  });
   const defender = {
     // 0.18 spells it so when there is none.
     maneuver: maneuver === "undefined" ? undefined : (maneuver ?? undefined),
-    parries: parries.slice(0, MOST_LISTED),
+    parries: parriesIn(actions).slice(0, MOST_LISTED),
     blocks: score(actions.totalBlocks),
     retreated,
     attacked_with: [...attackedWith].slice(0, MOST_LISTED),
+    modifiers,
   };
   return { defender };
+}
+
+/**
+ * The weapon of each parry. One adds its penalty to every row whose name and mode are like its own, so the rows of a
+ * weapon can show more parries than were made.
+ * @param {Json} actions
+ * @returns {string[]}
+ */
+function parriesIn({ currentParry, totalParries }) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const { name, currentPenalty, basePenalty } of Object.values(currentParry ?? {})) {
+    const weapon = plainName(name);
+    counts.set(weapon, (counts.get(weapon) ?? 0) + (score(currentPenalty / basePenalty) ?? 0));
+  }
+  return [...counts].flatMap(([weapon, count]) => Array(Math.min(count, score(totalParries) ?? 0)).fill(weapon));
+}
+
+/**
+ * Lines such as `+2 Shield spell #defense`, from the Effect Modifiers window or an item. Those of the maneuver are left
+ * out, since the rules count it.
+ * @param {Actor} actor
+ */
+function notedModifiers(actor) {
+  const setting = hostSetting("gurps", "use-tagged-modifiers");
+  /** @type {string[]} */
+  const lines = setting?.autoAdd ? [...(systemOf(actor).conditions?.usermods ?? [])] : [];
+  /** @type {(tags: string[], key: string) => boolean} */
+  const fits = (tags, key) =>
+    ["allRolls", "allDefenseRolls", key]
+      .flatMap((each) => String(setting[each] ?? "").split(","))
+      .some((tag) => tags.includes(`#${tag.trim().toLowerCase()}`));
+  return lines.flatMap((line) => {
+    const [, value, words] = /^\s*([+-]\d{1,3})(?!\d)([^#@]*)/.exec(line) ?? [];
+    const tags = String(line).toLowerCase().split(/\s+/);
+    const defenses = Object.entries(TAG_SETTINGS).flatMap(([kind, key]) => (fits(tags, key) ? kind : []));
+    if (!value || !defenses.length || tags.includes("#maneuver") || line.includes("@eft:")) return [];
+    return { reason: words.trim().slice(0, LONGEST_NAME) || value, value: Number(value), defenses };
+  });
 }

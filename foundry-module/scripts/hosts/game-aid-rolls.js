@@ -8,10 +8,10 @@
 
 import { guarded, t } from "../foundry.js";
 import { hostSetting } from "../settings.js";
-import { thisTurn } from "./game-aid-defenses.js";
+import { score, thisTurn } from "./game-aid-defenses.js";
 import { aimedAt, shown } from "./game-aid-modifiers.js";
 import { plainName, rowsOf, sentBy } from "./game-aid-weapons.js";
-import { systemOf, whole } from "./host.js";
+import { systemOf } from "./host.js";
 
 /** A roll's message follows at once, unless the Game Aid fails on the way or another module stops it. */
 const MESSAGE_WAIT_MS = 3000;
@@ -148,10 +148,10 @@ function attack(actor, row, data) {
     from_sheet: true,
     ...weapon,
     damage: row?.damage || undefined,
-    attacker_st: whole(system.attributes?.ST?.value),
+    attacker_st: score(system.attributes?.ST?.value),
     strong: (isStrong && !row?.isRanged) || undefined,
     by: row ? sentBy(row) : "melee",
-    hits: Math.max(1, whole(data.rofrcl) ?? 1),
+    hits: score(data.rofrcl) ?? 1,
     critical: Boolean(data.isCritSuccess),
     location: location ?? usualLocation(),
     location_hint: "torso",

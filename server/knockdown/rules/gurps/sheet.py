@@ -162,3 +162,23 @@ class Combatant(wire.Combatant, frozen=True):
     style: Annotated[
         Literal["stands_ground", "retreats"] | None, form("Style", "How they defend when nobody chooses for them.")
     ] = None
+
+
+class DefenseModifier(Input, frozen=True):
+    """One that no rule here knows of, such as a spell's."""
+
+    reason: Name
+    value: Adjustment
+    defenses: Annotated[tuple[Literal["dodge", "parry", "block"], ...], SHORT_LIST] = ("dodge", "parry", "block")
+
+
+class Defender(Input, frozen=True):
+    """What a tabletop shows of the defender since their turn began. It counts only what its own sheets rolled."""
+
+    in_fight: bool = True  # if not, no turn will come, so each attack meets fresh defenses
+    maneuver: Name | None = None
+    parries: Annotated[tuple[Name, ...], SHORT_LIST] = ()  # the weapon of each
+    blocks: Score = 0
+    retreated: bool = False
+    attacked_with: Annotated[tuple[Name, ...], SHORT_LIST] = ()
+    modifiers: Annotated[tuple[DefenseModifier, ...], SHORT_LIST] = ()

@@ -15,7 +15,7 @@ from knockdown.engine.limits import (
     Score,
     Seconds,
 )
-from knockdown.engine.wire import Event, Input
+from knockdown.engine.wire import Event
 from knockdown.rules.gurps.ailments import AilmentName
 from knockdown.rules.gurps.options import Options
 from knockdown.rules.gurps.sheet import (
@@ -27,6 +27,7 @@ from knockdown.rules.gurps.sheet import (
     By,
     Combatant,
     Cycles,
+    Defender,
     Dr,
     FollowUp,
     Interval,
@@ -49,6 +50,7 @@ __all__ = [
     "By",
     "Combatant",
     "Cycles",
+    "Defender",
     "Dr",
     "FollowUp",
     "Interval",
@@ -134,17 +136,6 @@ class Blow(Event, frozen=True, tag="blow"):
     cycles: Cycles = 1
     interval: Between = 1
     follow_up: FollowUp | None = None
-
-
-class Defender(Input, frozen=True):
-    """What a tabletop shows of the defender since their turn began. It counts only what its own sheets rolled."""
-
-    in_fight: bool = True  # if not, no turn will come, so each attack meets fresh defenses
-    maneuver: Name | None = None
-    parries: Annotated[tuple[Name, ...], SHORT_LIST] = ()  # the weapon of each
-    blocks: Score = 0
-    retreated: bool = False
-    attacked_with: Annotated[tuple[Name, ...], SHORT_LIST] = ()
 
 
 class Attacked(Blow, frozen=True, tag="attacked"):

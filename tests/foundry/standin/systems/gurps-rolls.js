@@ -18,6 +18,7 @@ export const words = {
 const modeSetting = game.release.generation >= 14 ? "messageMode" : "rollMode";
 game.settings.register("core", modeSetting, { scope: "client", default: typed ? "public" : "publicroll" });
 game.settings.register("gurps", typed ? "damage.default-hitlocation" : "default-hitlocation", { default: "Torso" });
+game.settings.register("gurps", "use-max-actions", { default: "allCombatant" });
 
 /** One for the client, whoever rolls next. Modifiers with the same words add up. */
 const ModifierBucket = {
@@ -82,11 +83,14 @@ async function setManeuver(actor, name) {
 }
 
 function consumeAction(token, letter, key) {
+  if (game.settings.get("gurps", "use-max-actions") === "Disable") return;
   const { totalBlocks = 0, totalParries = 0, currentParry = {} } = actionsOf(token);
   if (letter === "B") return saveActions(token, { totalBlocks: totalBlocks + 1 });
   if (letter !== "P" || !currentParry[key]) return;
-  const currentPenalty = currentParry[key].currentPenalty + currentParry[key].basePenalty;
-  return saveActions(token, { totalParries: totalParries + 1, currentParry: { [key]: { currentPenalty } } });
+  const { name, mode } = currentParry[key];
+  const alike = Object.entries(currentParry).filter(([, row]) => name.includes(row.name) && mode.includes(row.mode));
+  const penalties = alike.map(([each, row]) => [each, { currentPenalty: row.currentPenalty + row.basePenalty }]);
+  return saveActions(token, { totalParries: totalParries + 1, currentParry: Object.fromEntries(penalties) });
 }
 
 /** What the Game Aid puts into the bucket unasked: statuses, All-Out Defense, and earlier parries with that mode. */

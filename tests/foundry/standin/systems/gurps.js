@@ -104,7 +104,8 @@ CONFIG.Actor.documentClass = class extends Actor {
   /** What a roll is made against. 0.18 counts a line once for each of its tags that fits. */
   targetOf(roll, level) {
     const fitting = tagging().autoAdd ? ["", ...ROLLS[roll]].flatMap(tagsOf) : [];
-    return this.system.conditions.self.modifiers.reduce((target, line) => {
+    const { self, usermods = [] } = this.system.conditions;
+    return [...usermods, ...self.modifiers].reduce((target, line) => {
       const fits = (line.match(/#\S+/g) ?? []).filter((tag) => fitting.includes(tag.slice(1).toLowerCase())).length;
       return target + Number(line.match(/[-+]\d+/)?.[0] ?? 0) * (typed ? Math.min(1, fits) : fits);
     }, level);

@@ -134,6 +134,9 @@ def _defense(
         own.append(Factor("defense.retreat", "retreating", 3 if nimble else 1))
     elif attack.by != "melee" and kind == "dodge" and stance.dropped_from == foe:
         own.append(Factor("dodge.drop", "dropping", 3))
+    if attack.defender:
+        noted = (each for each in attack.defender.modifiers if kind in each.defenses)
+        own += [Factor("roll.situation", each.reason, each.value) for each in noted]
     label = kind.capitalize()
     if mode:
         label += " bare-handed" if mode.limb == "arm" else f" with {mode.weapon.name}"
