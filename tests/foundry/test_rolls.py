@@ -52,6 +52,10 @@ async def test_each_roll_is_told_once_to_its_roller_with_what_its_modifiers_show
     wild = await attack("Axe", 4, ["+4 to hit (Telegraphic Attack)", "-1 Arm in a sling"], keys=["Control"])
     assert wild.items() >= {"outcome": "critical_hit", "strong": True, "penalty": -2, "secrecy": "blind"}.items()
     assert (wild["location"], wild["assumed"]) == ("Torso", ["location", "from"])
+    sly = await attack("Axe", 5, ["-5 to hit Skull, from behind"])
+    assert (sly["location"], sly["from"], sly["assumed"]) == ("Skull", "behind", ["penalty"])
+    assert (await attack("Axe", 5, ["-7 to hit Nose [front only, *hit chest]"]))["location"] == "Face"
+    assert (await attack("Bow", 5, ["-8 to hit Chinks in armor (torso) [½ DR]"]))["divisor"] == 2
     burst = await attack("SMG", 7, ["-2 to hit Right Arm"], shots=5, keys=["Shift"])
     assert burst.items() >= {"hits": 3, "by": "bullet", "location": "Right Arm", "secrecy": "whispered"}.items()
     assert "strong" not in burst

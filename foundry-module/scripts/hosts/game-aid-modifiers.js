@@ -8,14 +8,23 @@ const LOCATIONS = [
   ...["Eye", "Eyes", "Skull", "Face", "Neck", "Vitals", "Groin", "Torso", "Hand", "Foot"],
   ...["Arm", "Leg", "Right Arm", "Left Arm", "Right Leg", "Left Leg", "Random"],
 ];
+const ON_THE_FACE = ["Nose", "Jaw"];
 
 /** For each thing shown: its English, and the Game Aid's keys for its own wording. */
 const SIGNS = {
-  deceptive: { english: /deceptive/, keys: ["deceptive"] },
-  telegraphic: { english: /telegraph/, keys: ["telegraphic"] },
-  strong: { english: /damage.*\b(aoa: strong|strong attack|mighty blow)/, keys: ["aoaStrong", "mightyBlow"] },
-  retreat: { english: /retreat/, keys: ["dodgeRetreat", "blockRetreat", "fencingRetreat"] },
-  drop: { english: /\bdrop\b/, keys: ["dodgeAndDrop"] },
+  deceptive: { english: /deceptive/, keys: ["modifiers_.deceptive"] },
+  telegraphic: { english: /telegraph/, keys: ["modifiers_.telegraphic"] },
+  strong: {
+    english: /damage.*\b(aoa: strong|strong attack|mighty blow)/,
+    keys: ["modifiers_.aoaStrong", "modifiers_.mightyBlow"],
+  },
+  retreat: {
+    english: /retreat/,
+    keys: ["modifiers_.dodgeRetreat", "modifiers_.blockRetreat", "modifiers_.fencingRetreat"],
+  },
+  drop: { english: /\bdrop\b/, keys: ["modifiers_.dodgeAndDrop"] },
+  behind: { english: /from behind/, keys: ["hitLocationSkull, from behind", "hitLocationFace, from behind"] },
+  chinks: { english: /chinks/, keys: ["hitLocationChinks in Torso", "hitLocationChinks in Other"] },
 };
 
 /** @param {unknown} words */
@@ -31,7 +40,7 @@ const translated = (key) => (game.i18n.has(`GURPS.${key}`) ? [lower(game.i18n.lo
  */
 export function shown(modifiers, sign) {
   const { english, keys } = SIGNS[sign];
-  const wordings = keys.flatMap((key) => translated(`modifiers_.${key}`));
+  const wordings = keys.flatMap(translated);
   const found = modifiers.filter(
     ({ desc }) => english.test(lower(desc)) || wordings.some((words) => lower(desc).includes(words)),
   );
@@ -46,7 +55,7 @@ export function shown(modifiers, sign) {
  */
 export function aimedAt(modifiers, own) {
   const leads = ["to hit", ...translated("modifierToHit")];
-  const names = [...own, ...LOCATIONS]
+  const names = [...own, ...LOCATIONS, ...ON_THE_FACE]
     .flatMap((name) => [lower(name), ...translated(`hitLocation${name}`)].map((words) => ({ name, words })))
     .sort((a, b) => b.words.length - a.words.length);
   for (const said of modifiers.map(({ desc }) => lower(desc)).reverse()) {
@@ -55,6 +64,6 @@ export function aimedAt(modifiers, own) {
     const found = names.find(
       ({ words }) => rest === words || (lead && rest.startsWith(words) && !/\p{L}/u.test(rest[words.length])),
     );
-    if (found) return found.name;
+    if (found) return ON_THE_FACE.includes(found.name) && !own.includes(found.name) ? "Face" : found.name;
   }
 }

@@ -143,6 +143,9 @@ function attack(actor, row, data) {
   );
   const penalty = defensePenalty(modifiers);
   const isStrong = system.conditions?.maneuver === "aoa_strong" || shown(modifiers, "strong") !== undefined;
+  const isBehind = shown(modifiers, "behind") !== undefined;
+  const atChinks = shown(modifiers, "chinks") !== undefined;
+  const hasDivisor = Boolean(row?.damage.includes("("));
   const event = {
     kind: "attacked",
     from_sheet: true,
@@ -156,12 +159,15 @@ function attack(actor, row, data) {
     location: location ?? usualLocation(),
     location_hint: "torso",
     penalty: penalty ?? 0,
+    from: isBehind ? "behind" : undefined,
+    divisor: atChinks && !hasDivisor ? 2 : undefined,
   };
   const unseen = {
     damage: !event.damage,
     location: !location,
     penalty: penalty === undefined && !row?.isRanged,
-    from: true,
+    from: !isBehind,
+    divisor: atChinks && hasDivisor,
     by: !row || row.isRanged,
     half_range: row?.isRanged,
   };
