@@ -12,6 +12,7 @@
  */
 
 import { isClosed, shifted } from "./entry.js";
+import { sendOn } from "./exchange/deliver.js";
 import { arrivals, keep, ledgerOf, ledgersOf, write } from "./flags.js";
 import { ID } from "./foundry.js";
 import { host } from "./hosts/host.js";
@@ -80,6 +81,7 @@ export async function finish(actor, ledger, { chores, ...entry }) {
   if (!chores) return;
   await applyStatuses(actor, chores);
   if (chores.card) await showCard(actor, entry);
+  await sendOn(entry, chores);
   if (chores.afterHost) {
     await hostIsDone(actor);
     await applyStatuses(actor, chores.afterHost);

@@ -1,6 +1,9 @@
 /** The lead works through each actor's queue in order. Actors never wait for each other. */
 
 import { commit, finish } from "./commit.js";
+import { again } from "./entry.js";
+import { appliedFor } from "./exchange/applied.js";
+import { deliverOneLetter } from "./exchange/deliver.js";
 import { isFromNewerModule, ledgerOf, ledgersOf, ordersOf } from "./flags.js";
 import { actorAt, knownActors, messageAt, report, t } from "./foundry.js";
 import { showCard } from "./late-writes.js";
@@ -13,35 +16,46 @@ import { Unreachable } from "./shared/client.js";
 import { removeDuplicates } from "./statuses.js";
 
 const RETRY_MS = 5000;
+const LETTERS = "letters";
 
 /** The actors being worked on, and whether anything has happened to each meanwhile. @type {Map<string, boolean>} */
 const working = new Map();
 
 /** @param {Actor} actor */
-export async function drain({ uuid }) {
+export const drain = ({ uuid }) => keepAt(uuid, () => takeOneStep(uuid));
+
+export const deliverLetters = () => keepAt(LETTERS, deliverOneLetter);
+
+/**
+ * @param {string} job an actor's uuid, or the letters
+ * @param {() => Promise<boolean>} step says whether there may be more to do
+ */
+async function keepAt(job, step) {
   if (!isLead()) return;
-  const started = working.has(uuid);
-  working.set(uuid, true);
+  const started = working.has(job);
+  working.set(job, true);
   if (started) return;
   try {
-    while (working.get(uuid)) {
-      working.set(uuid, false);
+    while (working.get(job)) {
+      working.set(job, false);
       // Foundry refuses a card or a deletion that the last lead's late write has just made. A second look sees that.
-      while (await takeOneStep(uuid).catch(() => takeOneStep(uuid)));
+      while (await step().catch(step));
     }
   } catch (error) {
     // A lost connection drains everything when it is back, and a deleted actor has no queue.
-    if (!(error instanceof Unreachable) && isLead() && actorAt(uuid)) {
+    if (!(error instanceof Unreachable) && isLead() && (job === LETTERS || actorAt(job))) {
       report(error);
       setTimeout(drainAll, RETRY_MS);
     }
   } finally {
-    working.delete(uuid);
+    working.delete(job);
   }
 }
 
 export function drainAll() {
-  if (isLead()) knownActors().forEach(drain);
+  if (!isLead()) return;
+  deliverLetters();
+  knownActors().forEach(drain);
 }
 
 /**
@@ -70,7 +84,9 @@ async function takeOneStep(uuid) {
   else if (order) await commit(actor, ledger, { ...obey(actor, ledger, order), order: order.id });
   else if (stepBack) await commit(actor, ledger, rewind(actor, ledger, stepBack));
   else if (cardless) await showCard(actor, cardless);
-  else if (head?.state === "new" && (isReady() || !needsService(head))) {
+  else if (head && ["asking", "stale", "proposed"].includes(head.state) && appliedFor(queue, head)) {
+    await commit(actor, ledger, { entries: [again(head)] });
+  } else if (head?.state === "new" && (isReady() || !needsService(head))) {
     await commit(actor, ledger, withSpareDice(ledger, head) ?? (await settle(actor, ledger, head)));
   } else if (untidy) await commit(actor, ledger, {});
   else {

@@ -2,7 +2,8 @@
  * Entries, and the ways that they move on.
  * @import { Happening, Pools } from "./hosts/host.js"
  * @import { Chores, Entry, Switches } from "./stored.js"
- * @typedef {Happening & Pick<Entry, "turn" | "edits" | "clears" | "dropped">} News
+ * @typedef {Happening & Partial<Pick<Entry, Known>>} News
+ * @typedef {"id" | "at" | "turn" | "edits" | "clears" | "dropped" | "attack" | "blind" | "delivered" | "chores"} Known
  */
 
 import { ledgerOf } from "./flags.js";
@@ -26,14 +27,14 @@ let lastSeq = 0;
  * @returns {Entry}
  */
 export function newEntry(actor, { events, dice = {}, quiet, ...rest }, after) {
-  const id = foundry.utils.randomID();
+  const id = rest.id ?? foundry.utils.randomID();
   const before = (rest.resync && after) || host.pools(actor);
   lastSeq = Math.max(lastSeq, ledgerOf(actor).seq) + 1;
   return {
     ...rest,
     id,
     seq: lastSeq,
-    at: Date.now(),
+    at: rest.at ?? Date.now(),
     state: "new",
     events,
     before,

@@ -2,11 +2,12 @@
  * What Knockdown keeps on an actor. Flags merge objects, expand dotted keys and pass down to unlinked tokens, so each
  * thing kept is a JSON string under a key of its own, and names its actor.
  *
- * Anyone who owns the actor may add to `queue` and `orders`. Only the lead writes the `ledger`, and each revision goes
- * under a new key: a late write from a tab that has lost the lead can overwrite nothing, and the highest revision counts.
+ * Anyone who owns the actor may add to `queue`, `orders` and `outbox`. Only the lead writes the `ledger`, and each
+ * revision goes under a new key: a late write from a tab that has lost the lead can overwrite nothing, and the highest
+ * revision counts.
  *
  * @import { Json } from "./shared/protocol.js"
- * @import { Entry, Ledger, Order, Overrides, Standing } from "./stored.js"
+ * @import { Entry, Ledger, Letter, Order, Overrides, Standing } from "./stored.js"
  */
 
 import { flagsOf, ID } from "./foundry.js";
@@ -14,6 +15,7 @@ import { isSpent, withMark } from "./marks.js";
 import { fromFormat1, withLevels } from "./migrate.js";
 
 export const FORMAT = 2;
+const MOST_RECEIVED = 40;
 
 /** @type {Standing} */
 export const UNHURT = { memory: null, conditions: [], levels: [], due: [], ticking: false, pools: null };
@@ -42,7 +44,7 @@ export function unpack(text) {
 /** @type {(actor: Actor, texts: unknown[]) => any[]} */
 const own = (actor, texts) => texts.map(unpack).filter((value) => value?.actor === actor.uuid);
 
-/** @type {(actor: Actor, part: "ledger" | "queue" | "orders") => any[]} */
+/** @type {(actor: Actor, part: "ledger" | "queue" | "orders" | "outbox") => any[]} */
 const kept = (actor, part) => own(actor, Object.values(flagsOf(actor)?.[part] ?? {})).map(withLevels);
 
 /**
@@ -67,18 +69,20 @@ export const arrivals = (actor, { taken }) =>
     .sort(inTurn);
 
 /**
- * The ledger, with the new arrivals in its queue. A turn that two clients both reported is there once.
+ * The ledger, with the new arrivals in its queue. A turn or a delivery that came twice is there once.
  * @param {Actor} actor
  * @returns {Ledger}
  */
 export function ledgerOf(actor) {
   const ledger = ledgersOf(actor)[0] ?? { ...BLANK, ...fromFormat1(own(actor, [flagsOf(actor)?.memory])[0]) };
-  let { marks, seq, queue } = ledger;
+  let { marks, seq, queue, received } = ledger;
   for (const entry of arrivals(actor, ledger)) {
     if (entry.state === "new" && isSpent(marks, entry.turn)) continue;
+    if (received?.includes(entry.id)) continue;
+    if (entry.delivered) received = [...(received ?? []), entry.id].slice(-MOST_RECEIVED);
     [marks, seq, queue] = [withMark(marks, entry.turn), Math.max(seq, entry.seq), [...queue, entry]];
   }
-  return { ...ledger, marks, seq, queue: queue.sort(inTurn) };
+  return { ...ledger, marks, seq, received, queue: queue.sort(inTurn) };
 }
 
 /** @param {Actor} actor */
@@ -93,6 +97,9 @@ export function ordersOf(actor) {
   const taken = (orders.length && ledgersOf(actor)[0]?.taken) || [];
   return orders.filter(({ id }) => !taken.includes(`orders.${id}`)).sort((a, b) => a.at - b.at);
 }
+
+/** @type {(actor: Actor) => Letter[]} */
+export const outboxOf = (actor) => kept(actor, "outbox");
 
 /**
  * @param {Actor} actor

@@ -1,7 +1,8 @@
 /** Wires the module to Foundry's hooks. */
 
 import { api } from "./api.js";
-import { drain, drainAll } from "./drain.js";
+import { deliverLetters, drain, drainAll } from "./drain.js";
+import { watchRolls } from "./exchange/rolls.js";
 import { combats, flagsOf, guarded, ID, isFighting, notify, t } from "./foundry.js";
 import { chooseHost, host } from "./hosts/host.js";
 import { BUILT_IN } from "./hosts/index.js";
@@ -14,6 +15,7 @@ import { knownConditions, registerStatuses, statusOf } from "./status-list.js";
 import { isSwitching } from "./statuses.js";
 import { catchUpOn, closeEndedCombats, followCombat, followCombats, lookAt } from "./tracker.js";
 import { renderAreaCard } from "./ui/area-card.js";
+import { rollOn } from "./ui/asking.js";
 import { showBadge } from "./ui/badge.js";
 import { refreshCards, renderCard } from "./ui/card.js";
 import { CheckSetup } from "./ui/check-setup.js";
@@ -66,6 +68,7 @@ function setup() {
   Hooks.on("renderPlayers", guarded(showBadge));
   registerStatuses();
   host.setup?.();
+  watchRolls();
 }
 
 function ready() {
@@ -112,7 +115,9 @@ function ready() {
 /** @type {(actor: Actor, changed: object) => Promise<void>} */
 async function onUpdateActor(actor, changed) {
   if (!flagsOf(changed)) return;
+  if (flagsOf(changed)?.outbox) deliverLetters();
   drain(actor);
+  guarded(rollOn)(actor);
   refreshCards(actor);
   refreshPanel(actor);
   if (isLead()) await catchUpOn(actor);

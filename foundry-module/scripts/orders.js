@@ -5,11 +5,13 @@
  * @import { Entry, Ledger, Order } from "./stored.js"
  */
 
+import { rollerOf, throwerOf } from "./asked.js";
 import { again, editsAlone, givenUp, isClock, newEntry } from "./entry.js";
+import { askOf, awaitsDefense, CHOICE, DEFENSE, purposeOf, withoutOpenChoice } from "./exchange/attack.js";
 import { takeBack } from "./history.js";
 import { host } from "./hosts/host.js";
 import { difference } from "./pools.js";
-import { isStale, rollerOf } from "./settle.js";
+import { isStale } from "./settle.js";
 
 /**
  * An order that has been overtaken, such as a second answer to one roll, decides nothing.
@@ -21,16 +23,33 @@ export function obey(actor, ledger, order) {
     const clearing = newEntry(actor, { events: [], clears: true, dropped: queue.map((entry) => again(entry)) });
     return { entries: [...queue.map((entry) => givenUp(entry, "discarded")), clearing] };
   }
-  if (order.type === "answer" && order.byPlayer && rollerOf(actor) === "gm") return {};
   const queued = queue.find(({ id }) => id === order.entry);
   if (!queued) return corrected(actor, ledger, order);
+  if (order.type === "answer" && order.byPlayer && !isTheirs(actor, queued, order)) return {};
   if (order.type === "discard") return discard(actor, queue, queued);
   if (order.type === "undo") {
     const entries = [givenUp(queued, "undone"), ...editsAlone(actor, queued.edits, queued.seq, queued.before)];
     return { entries, change: difference(queued.before, queued.after) };
   }
-  const next = resumed(queued, order);
+  const next = order.type === "defend" ? defended(actor, queued, order) : resumed(queued, order);
   return next ? { entries: over(vouchedFor(queue), [...released(actor, queue, queued, order), next]) } : {};
+}
+
+/** A player answers only for the actor whose roll it is. @type {(actor: Actor, entry: Entry, order: Order) => boolean} */
+function isTheirs(actor, entry, { from = actor.uuid }) {
+  const thrower = throwerOf(actor, entry, askOf(entry));
+  return thrower?.uuid === from && rollerOf(thrower) !== "gm";
+}
+
+/** A defense rolled on the sheet is both the choice and its dice. @type {(actor: Actor, entry: Entry, order: Order) => Entry | undefined} */
+function defended(actor, entry, { data = {} }) {
+  if (!awaitsDefense(entry)) return undefined;
+  return again(entry, {
+    given: withoutOpenChoice(entry.given),
+    ahead: { [CHOICE]: data.choice, [DEFENSE]: data.dice },
+    quiet: entry.quiet || Boolean(data.secrecy),
+    blind: data.secrecy === "blind" ? [...(entry.blind ?? []), actor.uuid] : entry.blind,
+  });
 }
 
 /** The changed entries, and the rest of them as they are. @type {(all: Entry[], changed: Entry[]) => Entry[]} */
@@ -63,12 +82,16 @@ function resumed(entry, { id, type, data = {} }) {
   }
   if (type === "answer") {
     const asked = entry.result?.status === "waiting" && entry.result.ask.key === data.key;
-    return asked ? again(entry, { given: { ...entry.given, [data.key]: data.answer } }) : undefined;
+    return asked ? again(entry, { given: { ...entry.given, [data.key]: data.answer }, ahead: data.ahead }) : undefined;
   }
+  if (type === "rollRest")
+    return entry.state === "asking" ? again(entry, { rollsRest: true, reopened: undefined }) : undefined;
   if (type === "reroll") {
     // Every other roll is in `given`, so a new seed throws only this one afresh.
-    const { [data.key]: _, ...given } = entry.given;
-    return again(entry, { given, seed: id, amended: true });
+    const { [data.key]: old, ...given } = entry.given;
+    // An NPC would only make the same choice again.
+    const reopened = typeof old === "string" ? purposeOf(data.key) : undefined;
+    return again(entry, { given, seed: id, amended: true, reopened });
   }
   if (type === "refund") return entry.refund && again(entry, { amended: true, accepted: true });
   return type === "amend" ? amended(entry, data) : undefined;
@@ -84,10 +107,12 @@ function amended(entry, { changes, modifiers }) {
   const injuries = changes.flatMap((/** @type {Json | null} */ each) =>
     each && "injury" in each ? [each.injury] : [],
   );
+  const { attack } = entry;
   const typed = injuries.some((/** @type {unknown} */ injury) => injury !== null);
   return again(entry, {
     events,
     modifiers,
+    attack: attack && { ...attack, assumed: attack.assumed.filter((field) => !(field in (changes[0] ?? {}))) },
     amended: true,
     doubt: undefined,
     fixed: injuries.length ? typed : entry.fixed,

@@ -53,7 +53,11 @@ export function captureUpdate(actor, changed, options) {
  * @param {Json} [data]
  */
 export async function order(actor, type, entry, data) {
-  const id = foundry.utils.randomID();
-  const byPlayer = !game.user.isGM;
-  await write(actor, keep(actor, `orders.${id}`, { id, at: Date.now(), type, entry, data, byPlayer }));
+  const made = newOrder(type, entry, data);
+  await write(actor, keep(actor, `orders.${made.id}`, made));
+}
+
+/** @type {(type: Order["type"], entry?: string, data?: Json) => Order} */
+export function newOrder(type, entry, data) {
+  return { id: foundry.utils.randomID(), at: Date.now(), type, entry, data, byPlayer: !game.user.isGM };
 }

@@ -6,17 +6,19 @@
  * @import { Chores, Entry, Ledger, Standing } from "./stored.js"
  */
 
+import { askedRolls, marked } from "./asked.js";
 import { givenUp, isClock, JUST_THE_CARD } from "./entry.js";
-import { entriesOf, overridesOf, UNHURT } from "./flags.js";
-import { ID, playersOf } from "./foundry.js";
+import { appliedFor, mayHaveCaused, mayRepeat, withApplied } from "./exchange/applied.js";
+import { attackIn } from "./exchange/attack.js";
+import { sendsOf } from "./exchange/sends.js";
+import { ledgerOf, UNHURT } from "./flags.js";
+import { ID } from "./foundry.js";
 import { remembered, standingOf } from "./history.js";
 import { host } from "./hosts/host.js";
 import { mustLead } from "./lead.js";
 import { differ, difference, isSome, plus, together } from "./pools.js";
 import { resolve } from "./request.js";
-import { description } from "./service.js";
 import { Refusal } from "./shared/client.js";
-import { labelled } from "./shared/working.js";
 import { levelsOf } from "./status-list.js";
 import { conditionsOf, edited, editsBetween, editsTogether, showsSpentLevel, switches } from "./statuses.js";
 import { isStillHealing, isUneventful } from "./ticks.js";
@@ -34,18 +36,25 @@ export async function settle(actor, ledger, queued) {
   if (!needsService(entry)) return closed(ledger, entry, { chores: switches(actor, shown, conditions) });
 
   const { events, given, seed, modifiers } = entry;
-  const params = { events, given, seed, modifiers, ask: askedRolls(actor) };
+  // Nothing is rolled for an attack whose damage may be on the sheet already.
+  const applied = appliedFor(ledger.queue, entry);
+  const params = { events, given, seed, modifiers, ask: askedRolls(actor, entry, Boolean(applied && !entry.settled)) };
   const answer = await resolve(actor, { pools: entry.before, conditions }, params).catch((error) => {
     if (error instanceof Refusal) return error;
     throw error;
   });
   mustLead();
-  if (JSON.stringify(entriesOf(actor).find(({ id }) => id === entry.id)?.events) !== JSON.stringify(events)) return {};
+  const now = ledgerOf(actor).queue;
+  if (JSON.stringify(now.find(({ id }) => id === entry.id)?.events) !== JSON.stringify(events)) return {};
+  if (appliedFor(now, entry)?.id !== applied?.id) return {};
   if (answer instanceof Refusal) return refused(ledger, queued, answer);
+  const answered = withAhead(queued, answer);
+  if (answered) return settle(actor, ledger, answered);
+  if (applied && mayHaveCaused(entry, answer)) return withApplied(ledger, queued, applied);
 
   const pause = reasonToPause(actor, ledger, entry, answer);
   if (pause) {
-    const result = answer.status === "waiting" ? { ...answer, ask: labelled(answer.ask, description) } : answer;
+    const result = answer.status === "waiting" ? { ...answer, ask: marked(answer.ask) } : answer;
     const seen = (pause === "asking" || pause === "proposed") && { result, ...diceOf(entry, answer) };
     return { entries: [{ ...queued, state: pause, started: true, chores: JUST_THE_CARD, ...seen }] };
   }
@@ -53,14 +62,14 @@ export async function settle(actor, ledger, queued) {
   return resolved(actor, ledger, entry, /** @type {Done} */ (answer), shown);
 }
 
-/** @param {Actor} actor */
-export const rollerOf = (actor) => overridesOf(actor).roller ?? game.settings.get(ID, "roller");
-
-/** The purposes that a person answers. A player who is not there is rolled for. @param {Actor} actor */
-function askedRolls(actor) {
-  const roller = rollerOf(actor);
-  const byHand = roller === "gm" || (roller === "owner" && playersOf(actor).some((user) => user.active));
-  return description?.purposes.filter(({ own, referee }) => referee || (own && byHand)).map(({ id }) => id);
+/**
+ * An answer that was given ahead goes under the key that the rules have now asked for.
+ * @type {(entry: Entry, answer: Done | Waiting) => Entry | undefined}
+ */
+function withAhead(entry, answer) {
+  if (answer.status !== "waiting") return undefined;
+  const { [answer.ask.purpose]: early, ...ahead } = entry.ahead ?? {};
+  return early === undefined ? undefined : { ...entry, ahead, given: { ...entry.given, [answer.ask.key]: early } };
 }
 
 /** @type {(entry: Entry, result: Done | Waiting) => Pick<Entry, "given" | "used">} */
@@ -118,7 +127,7 @@ function refused({ queue }, entry, { message, data }) {
   if (data.key in entry.given) {
     // A mistyped roll is asked for again.
     const { [data.key]: _, ...given } = entry.given;
-    return { entries: [{ ...entry, given, error }] };
+    return { entries: [{ ...entry, given, ahead: undefined, error }] };
   }
   // A sheet at fault refuses every turn alike. One card says so, and the later turns are let go.
   if (isClock(entry) && !entry.carded && queue.some((other) => other.error === error)) {
@@ -144,7 +153,10 @@ function resolved(actor, ledger, entry, result, shown) {
   const news =
     entry.events.length > 0 && (hasNews(actor, entry, result) || isSome(refund)) && !isStillHealing(entry, result);
   const hostReacts = Boolean(entry.resync) || differ(entry.before, entry.after) || isSome(change);
+  const { kept, send, recall } = sendsOf(entry, result);
   const chores = {
+    send,
+    recall,
     ...switches(actor, shown, conditions, { hostReacts }),
     levels: editsBetween(ledger.levels, levels) || (levels.length && wounded) || leftOver ? levels : undefined,
     card: Boolean(entry.carded) || news || (wounded && game.settings.get(ID, "cards") === "all"),
@@ -152,7 +164,11 @@ function resolved(actor, ledger, entry, result, shown) {
   const written = {
     ...entry,
     ...diceOf(entry, result),
+    ...kept,
     result,
+    ahead: undefined,
+    settled: attackIn(entry) && true,
+    doubt: mayRepeat(ledger, entry) ? /** @type {const} */ ("repeated") : entry.doubt,
     after: plus(entry.after, change),
     ours: together(entry.ours ?? {}, change),
     refund: isSome(refund) ? refund : undefined,
@@ -177,7 +193,7 @@ const isRoutine = (entry) => isClock({ ...entry, events: entry.events.filter((ev
  */
 function closed(ledger, entry, { standing, chores: { card = false, ...chores }, displaced }) {
   const idle = !card && !chores.on.length && !chores.off.length && !chores.afterHost;
-  const nothing = idle && !chores.levels && chores.defeated === undefined;
+  const nothing = idle && !chores.levels && chores.defeated === undefined && !chores.send;
   /** @type {Entry} */
   const done = { ...entry, state: "resolved", error: undefined, chores: undefined };
   const past = {

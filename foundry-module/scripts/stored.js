@@ -13,6 +13,29 @@
  * @property {string[]} [levels] the levelled statuses to show, in place of any others
  * @property {boolean} [defeated]
  * @property {boolean} card
+ * @property {Sent[]} [send] events to deliver to other actors
+ * @property {Sent[]} [recall] those to take back from them
+ *
+ * @typedef {{id: string, to: string, event: GameEvent}} Sent an event for another actor, and the id of its entry there
+ *
+ * @typedef {object} Attack who made an attack
+ * @property {string} from the attacker's uuid
+ * @property {string} name
+ * @property {string} [weapon]
+ * @property {boolean} unseen so other players are not told who it was
+ * @property {string[]} assumed the fields of the event that the roll did not show
+ *
+ * @typedef {Pick<Entry, "id" | "events" | "quiet" | "blind"> & {attack: Attack}} Hit an attack roll that has succeeded
+ *
+ * @typedef {object} Letter something for another actor, kept on its sender until the lead delivers it
+ * @property {string} id
+ * @property {number} at
+ * @property {string} [actor] the sender
+ * @property {string} [to]
+ * @property {Hit} [hit]
+ * @property {string[]} [among] the hit's targets, when it had none or several
+ * @property {string} [drops] the id of a hit that struck nobody
+ * @property {Order} [order]
  *
  * @typedef {object} Turn a moment of a fight
  * @property {string} combat
@@ -35,7 +58,16 @@
  * @property {string[]} [used] the keys of those that its result used
  * @property {string} seed
  * @property {boolean} [quiet]
- * @property {Happening["doubt"]} [doubt]
+ * @property {string[]} [blind] actors whose players may not learn of it
+ * @property {Happening["doubt"] | "settled" | "repeated"} [doubt]
+ * @property {Attack} [attack]
+ * @property {boolean} [delivered] it came from another actor, and may come again
+ * @property {Record<string, Answer>} [ahead] answers given before the rules have asked, by purpose
+ * @property {string} [reopened] a purpose that is put to a person, even for an NPC
+ * @property {boolean} [rollsRest] the GM has stopped waiting for people's dice
+ * @property {boolean} [settled] an attack that has had a result, though it may since have been taken back
+ * @property {Sent[]} [sent]
+ * @property {number} [sendings] how many it has ever sent
  * @property {boolean} [fixed]
  * @property {boolean} [resync]
  * @property {string} [source]
@@ -76,6 +108,7 @@
  * @property {Record<string, number>} marks the last moment queued, by combat
  * @property {Entry[]} queue
  * @property {string[]} taken the paths of entries and orders that it has taken in. The next revision deletes them.
+ * @property {string[]} [received] the ids of the latest entries that were `delivered`
  * @property {Past[]} history oldest first
  * @property {Record<string, Pick<Entry, "seed" | "given">>} spare the dice of turns that the tracker took back
  * @property {string} [card] the newest
@@ -87,8 +120,9 @@
  * @typedef {object} Order a click, kept until the lead carries it out
  * @property {string} id
  * @property {number} at
- * @property {"answer" | "confirm" | "discard" | "amend" | "reroll" | "undo" | "clear" | "refund"} type
+ * @property {"answer" | "confirm" | "discard" | "amend" | "reroll" | "undo" | "clear" | "refund" | "defend" | "rollRest"} type
  * @property {boolean} [byPlayer]
+ * @property {string} [from] the actor whose letter brought it
  * @property {string} [entry]
  * @property {Json} [data]
  *

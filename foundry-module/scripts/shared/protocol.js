@@ -11,8 +11,8 @@
  *   total?: number, faces?: number[], choice?: string, success?: boolean}} RollRecord
  * @typedef {RollRecord & {text: string, choices: string[], formula?: string,
  *   options?: {id: string, label: string, score?: number}[],
- *   labels?: Record<string, string>, own?: boolean}} Ask the client adds the last two from the description. `own`: a question
- *   for the combatant's player.
+ *   labels?: Record<string, string>, own?: boolean, attackers?: boolean}} Ask the client adds the last three from the
+ *   description. `own`: a question for the combatant's player. `attackers`: a roll for whoever attacked them.
  * @typedef {{event: string | number, rule: string, page: string, text: string, ours?: boolean}} Step
  * @typedef {{purpose: string, when: string, text: string, target?: number, seconds?: number,
  *   deadly_after?: number}} Due
@@ -20,12 +20,13 @@
  * @typedef {Work & {status: "waiting", ask: Ask}} Waiting
  * @typedef {Work & {status: "done", combatant: Json, added: string[], removed: string[],
  *   effects: Record<string, number | boolean | null>, wounds: Json[], due: Due[], ticking: boolean, notes: string[],
- *   traits: {name: string, level: number | null}[], summary: string, line?: string}} Done
+ *   traits: {name: string, level: number | null}[], summary: string, line?: string,
+ *   sends?: {to: string, event: GameEvent}[]}} Done
  * @typedef {{rolls: string[], text: string, modifier?: number, halved?: boolean, forbidden?: boolean}} Mechanic
  * @typedef {{effect: string, level: number, label: string, mechanics: Mechanic[]}} Level
  * @typedef {{id: string | number, label: string, help?: string, levelled?: boolean, own?: boolean,
  *   modifiable?: boolean, referee?: boolean, question?: boolean, anywhere?: boolean, parts?: Choice[],
- *   mechanics?: Mechanic[]}} Choice
+ *   attackers?: boolean, mechanics?: Mechanic[]}} Choice
  * @typedef {{id: string, label: string, help: string, type: string, default?: any, required?: boolean, main?: boolean,
  *   choices?: Choice[], fields?: Field[]}} Field
  * @typedef {{id: string, label: string, credit: string, locations: Choice[], damage_types: Choice[], traits: Choice[],

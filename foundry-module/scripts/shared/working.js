@@ -92,14 +92,9 @@ export function choiceLabel({ labels, options }, choice) {
   );
 }
 
-/**
- * The prompt for a roll or a question.
- * @param {Ask} ask
- * @param {Translate} t
- * @param {{answer: (answer: Answer) => unknown, roll: () => unknown}} actions
- */
-export function prompt(ask, t, { answer, roll }) {
-  const typed = h("input", {
+/** @param {Translate} t */
+export const diceInput = (t) =>
+  h("input", {
     type: "text",
     name: "dice",
     inputmode: "decimal",
@@ -107,13 +102,29 @@ export function prompt(ask, t, { answer, roll }) {
     placeholder: t("ask.placeholder"),
     "aria-label": t("ask.typed"),
   });
-  const reasons = (ask.modifiers ?? []).map(({ reason, value }) => `${value > 0 ? "+" : ""}${value} ${reason}`);
-  // An option such as `+feverish` is added to a choice, and is none by itself.
-  const extras = (ask.options ?? [])
+
+/** An option such as `+feverish` is added to a choice, and is none by itself. @param {Ask} ask */
+export function extrasOf({ options = [] }) {
+  const extras = options
     .filter(({ id }) => id.startsWith("+"))
     .map(({ id, label }) => ({ id, label, box: h("input", { type: "checkbox" }) }));
-  const choose = (/** @type {string} */ choice) =>
-    answer(choice + extras.map(({ id, box }) => (box.checked ? id : "")).join(""));
+  return {
+    boxes: extras.map(({ label, box }) => h("label", { class: "kd-extra" }, box, label)),
+    read: () => extras.map(({ id, box }) => (box.checked ? id : "")).join(""),
+  };
+}
+
+/**
+ * The prompt for a roll or a question.
+ * @param {Ask} ask
+ * @param {Translate} t
+ * @param {{answer: (answer: Answer) => unknown, roll: () => unknown}} actions
+ */
+export function prompt(ask, t, { answer, roll }) {
+  const typed = diceInput(t);
+  const reasons = (ask.modifiers ?? []).map(({ reason, value }) => `${value > 0 ? "+" : ""}${value} ${reason}`);
+  const extras = extrasOf(ask);
+  const choose = (/** @type {string} */ choice) => answer(choice + extras.read());
   return h(
     "div",
     { class: "kd-ask" },
@@ -123,7 +134,7 @@ export function prompt(ask, t, { answer, roll }) {
       reasons.length > 0 && h("small", {}, reasons.join(", ")),
       ask.dice &&
         row(button(t("ask.roll"), roll, { class: "kd-primary" }), typed, h("button", { type: "submit" }, t("ask.use"))),
-      extras.map(({ label, box }) => h("label", { class: "kd-extra" }, box, label)),
+      extras.boxes,
       ask.choices.length > 0 &&
         row(ask.choices.map((choice) => button(choiceLabel(ask, choice), () => choose(choice)))),
     ),

@@ -1,10 +1,16 @@
-/** The part of the Amend window that edits one blow. @import { Choice, Description, Field, Json } from "../shared/protocol.js" */
+/**
+ * The part of the Amend window that edits one blow, or an attack.
+ * @import { Choice, Description, Field, Json } from "../shared/protocol.js"
+ * @import { Entry } from "../stored.js"
+ * @typedef {{element: HTMLElement, changes: () => Json | undefined}} Editor
+ */
 
 import { t } from "../foundry.js";
 import { host } from "../hosts/host.js";
 import { h } from "../shared/dom.js";
 import { fieldSet } from "../shared/fields.js";
 import { fieldsOf } from "../shared/protocol.js";
+import { termsOf } from "./attack.js";
 
 /** Sheets and the service spell one place differently: `Left Arm`, `left_arm`. @param {unknown} name */
 const fold = (name) =>
@@ -28,27 +34,53 @@ function placesOf({ locations, bodies }, actor) {
 }
 
 /**
+ * A form for some of an event's fields, with this actor's own body for the location.
+ * @type {(description: Description, actor: Actor, offered: Field[], values: Json) => {element: HTMLElement, changed: () => Json}}
+ */
+function eventForm(description, actor, offered, values) {
+  const places = placesOf(description, actor);
+  const fields = offered.map((field) => (field.id === "location" && places ? { ...field, choices: places } : field));
+  const listed = fields
+    .find(({ id }) => id === "location")
+    ?.choices?.find(({ id }) => fold(id) === fold(values.location));
+  const { element, read } = fieldSet(fields, { ...values, location: listed?.id ?? values.location }, t);
+  const first = read();
+  const changed = () => {
+    const now = read();
+    const differing = fields.filter(({ id }) => now[id] !== first[id]);
+    return Object.fromEntries(differing.map((field) => [field.id, now[field.id] ?? field.default ?? null]));
+  };
+  return { element, changed };
+}
+
+/** @param {Json} changes */
+const ifAny = (changes) => (Object.keys(changes).length ? changes : undefined);
+
+/** @type {(description: Description, actor: Actor, entry: Entry) => Editor} */
+export function attackEditor(description, actor, entry) {
+  const [event] = entry.events;
+  const fields = termsOf(entry, ["damage", ...(event.type ? ["type"] : []), "location", "by"]);
+  const { element, changed } = eventForm(description, actor, fields, event);
+  return { element, changes: () => ifAny(changed()) };
+}
+
+/**
  * @param {Description} description
  * @param {Actor} actor
  * @param {Json} event
  * @param {boolean} fixed its injury does not follow from its damage, unless the GM says so
  * @param {Json} [wound] what the rules made of it
- * @returns {{element: HTMLElement, changes: () => Json | undefined}}
+ * @returns {Editor}
  */
 export function blowEditor(description, actor, event, fixed, wound) {
-  const places = placesOf(description, actor);
   const fields = fieldsOf(description, "blow")
     .filter(({ id }) => host.amendable.includes(id))
-    .map((field) => (field.id === "location" && places ? { ...field, choices: places } : field))
     // The service's help for it is about giving it in place of damage.
     .map((field) => (field.id === "injury" ? { ...field, help: "" } : field));
-  const listed = fields
-    .find(({ id }) => id === "location")
-    ?.choices?.find(({ id }) => fold(id) === fold(event.location));
   // A box with no default is the rules' to decide, until the GM does.
   const decided = fields.filter((field) => field.type === "boolean" && field.default == null);
   const ticks = Object.fromEntries(decided.map(({ id }) => [id, wound?.[id]]));
-  const { element, read } = fieldSet(fields, { ...ticks, ...event, location: listed?.id ?? event.location }, t);
+  const { element, changed } = eventForm(description, actor, fields, { ...ticks, ...event });
   const injury = /** @type {HTMLInputElement | null} */ (element.querySelector("[name=injury]"));
   const reworkable = event.damage != null && Boolean(event.type);
   const offered = injury && reworkable && fixed && event.injury != null;
@@ -56,14 +88,7 @@ export function blowEditor(description, actor, event, fixed, wound) {
   rework.element.addEventListener("change", () => injury?.toggleAttribute("disabled", Boolean(rework.read().rework)));
   const hint = injury && t(!reworkable ? "amend.noDamage" : offered ? "amend.fixed" : "amend.reworked");
 
-  const first = read();
-  const changes = () => {
-    const now = read();
-    const changed = fields.filter(({ id }) => now[id] !== first[id]);
-    const all = Object.fromEntries(changed.map((field) => [field.id, now[field.id] ?? field.default ?? null]));
-    if (rework.read().rework) all.injury = null;
-    return Object.keys(all).length ? all : undefined;
-  };
+  const changes = () => ifAny({ ...changed(), ...(rework.read().rework && { injury: null }) });
   return { element: h("div", { class: "kd-stack" }, element, hint && h("small", {}, hint), rework.element), changes };
 }
 

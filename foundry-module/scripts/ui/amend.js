@@ -2,8 +2,11 @@
  * Changing a result without throwing its dice again, or throwing just one of them.
  * @import { Json } from "../shared/protocol.js"
  * @import { Entry } from "../stored.js"
+ * @typedef {[label: string, action: () => Promise<unknown>]} Offer
  */
 
+import { attackIn, CHOICE, purposeOf } from "../exchange/attack.js";
+import { post } from "../exchange/outbox.js";
 import { entriesOf, ordersOf, unpack } from "../flags.js";
 import { actorAt, flagsOf, messageAt, t } from "../foundry.js";
 import { resultsOf } from "../history.js";
@@ -12,7 +15,7 @@ import { order } from "../queue.js";
 import { resolve } from "../request.js";
 import { button, form, h, row, submit } from "../shared/dom.js";
 import { fieldSet } from "../shared/fields.js";
-import { blowEditor } from "./amend-blow.js";
+import { attackEditor, blowEditor } from "./amend-blow.js";
 import { distinctName } from "./token-link.js";
 import { KnockdownWindow, needDescription, problem, promptly } from "./window.js";
 
@@ -56,7 +59,7 @@ class Amend extends KnockdownWindow {
     return entry;
   }
 
-  /** @type {(type: "amend" | "reroll", data: Json) => Promise<void>} */
+  /** @type {(type: "amend" | "reroll" | "undo", data: Json) => Promise<void>} */
   #send = async (type, data) => {
     await order(this.actor, type, this.#entry().id, data);
     await this.close();
@@ -83,22 +86,51 @@ class Amend extends KnockdownWindow {
     const wounds = unpack(flagsOf(messageAt(entry.id))?.card)?.result?.wounds ?? [];
     const blows = entry.events.map((event, index) => {
       const wound = wounds.find((each) => String(each.event) === String(event.id ?? index));
+      if (event === attackIn(entry)) return attackEditor(description, this.actor, entry);
       return event.kind === "blow" ? blowEditor(description, this.actor, event, isFixed(entry), wound) : null;
     });
+    /** @param {number} index */
+    const legend = (index) =>
+      attackIn(entry) ? t("amend.attack") : t("amend.blow", { n: blows.slice(0, index + 1).filter(Boolean).length });
     const modifier = modifierEditor(entry.modifiers);
     return [
       form(
         () => this.#amend({ changes: blows.map((blow) => blow?.changes()), modifiers: modifier.read() }),
         h("p", {}, t("amend.hint")),
-        blows.map(
-          (blow, index) => blow && h("fieldset", {}, h("legend", {}, t("amend.blow", { n: index + 1 })), blow.element),
-        ),
+        blows.map((blow, index) => blow && h("fieldset", {}, h("legend", {}, legend(index)), blow.element)),
         h("fieldset", {}, h("legend", {}, t("amend.modifier")), modifier.element),
         row(submit(t("action.amend"))),
       ),
+      this.#otherwise(entry),
       this.#luck(entry),
     ];
   }
+
+  /** The choices that were made in an attack. @param {Entry} entry */
+  #otherwise(entry) {
+    const key = entry.used?.find((each) => purposeOf(each) === CHOICE);
+    const attacker = attackIn(entry) && entry.attack && actorAt(entry.attack.from);
+    return this.#offers("amend.otherwise", [
+      key && [t("amend.otherDefense"), () => this.#send("reroll", { key })],
+      attacker && [t("amend.otherTarget"), () => this.#retarget(attacker)],
+    ]);
+  }
+
+  /** The same hit, asking whom it strikes. @param {Actor} attacker */
+  async #retarget(attacker) {
+    const { events, attack, blind, quiet } = this.#entry();
+    await this.#send("undo", {});
+    if (attack) await post(attacker, { hit: { id: foundry.utils.randomID(), events, attack, blind, quiet } });
+  }
+
+  /** @type {(legend: string, offers: (Offer | "" | null | undefined)[]) => HTMLElement | false} */
+  #offers = (legend, offers) => {
+    const refusal = h("div", { role: "alert" });
+    const buttons = offers.flatMap((offer) =>
+      offer ? button(offer[0], () => offer[1]().catch((error) => refusal.replaceChildren(problem(error)))) : [],
+    );
+    return buttons.length > 0 && h("fieldset", {}, h("legend", {}, t(legend)), row(buttons), refusal);
+  };
 
   /** @param {Entry} entry */
   #luck({ given, used }) {
@@ -106,14 +138,12 @@ class Amend extends KnockdownWindow {
     const thrown = Object.entries(given).filter(
       ([key, dice]) => typeof dice !== "string" && (used?.includes(key) ?? true),
     );
-    const refusal = h("div", { role: "alert" });
-    const buttons = thrown.map(([key, dice]) => {
+    /** @type {Offer[]} */
+    const offers = thrown.map(([key, dice]) => {
       const label = purposes.find(({ id }) => key.split(".").includes(String(id), 1))?.label ?? t("amend.someRoll");
-      return button(t("amend.reroll", { label, dice: [dice].flat().join(", ") }), () =>
-        this.#send("reroll", { key }).catch((error) => refusal.replaceChildren(problem(error))),
-      );
+      return [t("amend.reroll", { label, dice: [dice].flat().join(", ") }), () => this.#send("reroll", { key })];
     });
-    return buttons.length > 0 && h("fieldset", {}, h("legend", {}, t("amend.luck")), row(buttons), refusal);
+    return this.#offers("amend.luck", offers);
   }
 }
 

@@ -2,6 +2,7 @@
  * Draws a card for whoever is looking: what happened, the working, then what can be done about it.
  * @import { Child } from "../shared/dom.js"
  * @import { Entry } from "../stored.js"
+ * @import { Aiming } from "./aiming.js"
  * @import { Subject } from "./subject.js"
  * @import { Card } from "./message.js"
  */
@@ -12,8 +13,10 @@ import { order } from "../queue.js";
 import { button, fill, h, row } from "../shared/dom.js";
 import { plainWarnings } from "../shared/plain.js";
 import { duration, lines, working } from "../shared/working.js";
+import { question, targetButtons } from "./aiming.js";
 import { openAmend } from "./amend.js";
 import { promptOrProgress } from "./asking.js";
+import { knowsAttacker, progress, terms, whoStruck } from "./attack.js";
 import { dueButtons, remedyButtons } from "./due.js";
 import { headline } from "./message.js";
 import { openPanel } from "./panel.js";
@@ -28,39 +31,61 @@ const redraws = new WeakMap();
  * @param {HTMLElement} html
  */
 export function renderCard(message, html) {
-  /** @type {Card | null} */
+  /** @type {Card | Aiming | null} */
   const card = unpack(flagsOf(message)?.card);
   if (!card || !message.isContentVisible) return;
   watchCards();
-  const { result, state } = card;
+  const { element, parts } = card.state === "aiming" ? aimingCard(card) : entryCard(card);
+  /** @param {Subject | null} subject */
+  const redraw = (subject) => {
+    for (const part of parts) part.draw(subject);
+  };
+  redraws.set(element, redraw);
+  redraw(subjectAt(card.actor));
+  html.querySelector(".message-content")?.replaceChildren(element);
+}
+
+/** @param {Aiming} card */
+function aimingCard(card) {
+  const targets = livePart((subject) => (subject?.actor.isOwner ? targetButtons(subject.actor, card) : []));
+  const summary = h("p", { class: "kd-summary" }, question(card.hit));
+  const attributes = { class: "knockdown kd-card kd-aiming", "data-actor": card.actor };
+  return { element: h("div", attributes, summary, targets.element), parts: [targets] };
+}
+
+/** @param {Card} card */
+function entryCard(card) {
+  const { result, state, attack } = card;
   const mayLook = game.user.isGM || !card.secret;
+  // The working has the attacker's damage dice.
+  const veiled = attack && (attack.unseen || card.quiet) && !knowsAttacker(attack);
+  const struck = attack && whoStruck(attack, card.name, knowsAttacker(attack));
+  const underWay = state === "new" || state === "asking";
   const link = livePart((subject) => [subject && tokenLink(subject.actor)]);
-  const asking = livePart((subject) => [
-    subject ? subject.actor.isOwner && promptOrProgress(subject, card) : gone(card),
-  ]);
+  const asking = livePart((subject) => [subject ? promptOrProgress(subject, card) : gone(card)]);
   const footer = livePart((subject) => (subject?.actor.isOwner ? actions(subject, card) : []));
   const element = h(
     "div",
-    { class: `knockdown kd-card kd-${state}`, "data-actor": card.actor },
+    { class: `knockdown kd-card kd-${state}`, "data-actor": card.actor, "data-attacker": attack?.from },
     state === "proposed" && h("small", {}, t("card.proposed")),
-    h("p", { class: "kd-summary" }, (mayLook && result?.status === "done" && result.line) || headline(card)),
+    !underWay && struck && h("p", {}, struck),
+    h(
+      "p",
+      { class: "kd-summary" },
+      (underWay && struck) || (mayLook && result?.status === "done" && result.line) || headline(card),
+    ),
+    attack && !["undone", "discarded"].includes(state) && [...terms(attack), progress(card, attack, mayLook)],
     link.element,
     mayLook && [
       explanation(card),
       result?.status === "done" && lines(result.notes, "notes"),
       game.user.isGM && lines(plainWarnings(result), "warnings"),
-      result && working(result.steps, t),
+      result && !veiled && working(result.steps, t),
     ],
     asking.element,
     footer.element,
   );
-  /** @param {Subject | null} subject */
-  const redraw = (subject) => {
-    for (const part of [link, asking, footer]) part.draw(subject);
-  };
-  redraws.set(element, redraw);
-  redraw(subjectAt(card.actor));
-  html.querySelector(".message-content")?.replaceChildren(element);
+  return { element, parts: [link, asking, footer] };
 }
 
 /**
@@ -100,7 +125,10 @@ function redrawCards(selector) {
 }
 
 /** @param {Actor} actor */
-export const refreshCards = (actor) => redrawCards(`.kd-card[data-actor="${CSS.escape(actor.uuid)}"]`);
+export function refreshCards(actor) {
+  const uuid = CSS.escape(actor.uuid);
+  redrawCards(`.kd-card[data-actor="${uuid}"], .kd-asking[data-attacker="${uuid}"]`);
+}
 
 let watching = false;
 
@@ -120,6 +148,10 @@ export function watchCards() {
   };
   const hooks = ["createToken", "deleteToken", "deleteActor", "deleteScene", "createSetting", "updateSetting"];
   for (const hook of [...hooks, "userConnected"]) Hooks.on(/** @type {any} */ (hook), redrawSoon);
+  Hooks.on(
+    "targetToken",
+    guarded(() => redrawCards(".kd-aiming")),
+  );
   Hooks.on("updateToken", (_token, changed) => {
     if ("hidden" in changed || "name" in changed) redrawSoon();
   });
@@ -131,12 +163,19 @@ function actions({ actor, ledger, orders, results }, card) {
   const kept = game.user.isGM ? results.find(({ id }) => id === card.id) : undefined;
   const refunding = orders.some(({ type, entry }) => type === "refund" && entry === card.id);
   return [
+    game.user.isGM && card.attack && heldUp(ledger.queue, card),
     current && dueButtons(actor, ledger.due),
     current && remedyButtons(actor, ledger.conditions),
     kept && !refunding && refundOffer(actor, kept),
     game.user.isGM && gmButtons(actor, card, Boolean(kept), current),
   ];
 }
+
+/** A prompt is easily forgotten once the turn has moved on. @type {(queue: Entry[], card: Card) => Child} */
+const heldUp = (queue, { id, state, name }) =>
+  state === "asking" &&
+  queue.some((entry) => entry.id !== id && entry.turn && entry.state === "new") &&
+  h("small", {}, t("attack.holdsUp", { name }));
 
 /** @type {(actor: Actor, entry: Entry) => Child} */
 function refundOffer(actor, { id, refund = {} }) {
@@ -153,15 +192,16 @@ function refundOffer(actor, { id, refund = {} }) {
  * @param {boolean} kept its result can still be taken back
  * @param {boolean} current it is the actor's newest card
  */
-function gmButtons(actor, { id, state, clears }, kept, current) {
-  /** @type {(label: string, type: "confirm" | "discard" | "undo") => HTMLElement} */
+function gmButtons(actor, { id, state, clears, attack }, kept, current) {
+  /** @type {(label: string, type: "confirm" | "discard" | "undo" | "rollRest") => HTMLElement} */
   const orderButton = (label, type) =>
     button(t(`action.${label}`), () => order(actor, type, id), { class: type === "confirm" && "kd-primary" });
   const amend = button(t("action.amend"), () => openAmend(actor, id));
   const undo = orderButton("undo", "undo");
   const discard = orderButton("discard", "discard");
   const byState = {
-    asking: [undo, amend, discard],
+    new: [undo, amend],
+    asking: attack ? [orderButton("rollRest", "rollRest"), undo, amend] : [undo, amend, discard],
     stale: [orderButton("resolve", "confirm"), discard],
     deadly: [orderButton("letPass", "confirm"), discard],
     proposed: [orderButton("apply", "confirm"), undo, amend, discard],

@@ -38,8 +38,15 @@ export function tokenLink(actor) {
   return button(t("token.show", { name: distinctName(actor) }), go, {
     role: "link",
     class: "kd-token",
-    // Foundry has no public way to highlight a token. Its own combat tracker calls these.
-    onpointerenter: (/** @type {Event} */ event) => shown()?._onHoverIn?.(event, { hoverOutOthers: true }),
-    onpointerleave: (/** @type {Event} */ event) => shown()?._onHoverOut?.(event),
+    ...highlighting(shown),
   });
 }
+
+/**
+ * Listeners that highlight a token under the pointer. Foundry has no public way: its own combat tracker calls these.
+ * @param {() => any} shown
+ */
+export const highlighting = (shown) => ({
+  onpointerenter: (/** @type {Event} */ event) => shown()?._onHoverIn?.(event, { hoverOutOthers: true }),
+  onpointerleave: (/** @type {Event} */ event) => shown()?._onHoverOut?.(event),
+});

@@ -1,0 +1,26 @@
+/**
+ * A player cannot write to another's actor. So an attack, or an answer on another's card, is a letter left on the
+ * sender's own actor, where it survives a reload and waits for the lead to deliver it.
+ * @import { Json } from "../shared/protocol.js"
+ * @import { Letter, Order } from "../stored.js"
+ */
+
+import { keep, outboxOf, write } from "../flags.js";
+import { knownActors } from "../foundry.js";
+import { newOrder } from "../queue.js";
+
+/** @type {(sender: Actor, letter: Omit<Letter, "id" | "at">) => Promise<unknown>} */
+export function post(sender, letter) {
+  const id = foundry.utils.randomID();
+  return write(sender, keep(sender, `outbox.${id}`, { ...letter, id, at: Date.now() }));
+}
+
+/** @type {(sender: Actor, to: string, type: Order["type"], entry: string, data: Json) => Promise<unknown>} */
+export const postOrder = (sender, to, type, entry, data) =>
+  post(sender, { to, order: { ...newOrder(type, entry, data), from: sender.uuid } });
+
+/** All that are on their way. Attacks come first, since an order may answer one. @returns {Letter[]} */
+export const letters = () =>
+  knownActors()
+    .flatMap(outboxOf)
+    .sort((a, b) => Number(Boolean(a.order)) - Number(Boolean(b.order)) || a.at - b.at);

@@ -1,0 +1,49 @@
+/**
+ * What becomes of an attack or a defense that is rolled on a sheet. It runs on the roller's own client.
+ * @import { AttackRoll, DefenseRoll, SheetRoll } from "../hosts/host.js"
+ */
+
+import { entriesOf } from "../flags.js";
+import { guarded, isHidden, nameOf } from "../foundry.js";
+import { host } from "../hosts/host.js";
+import { enqueue } from "../queue.js";
+import { runsAttacks } from "../settings.js";
+import { awaitsDefense } from "./attack.js";
+import { letters, post, postOrder } from "./outbox.js";
+
+export function watchRolls() {
+  /** @type {<Roll extends SheetRoll>(take: (roll: Roll) => unknown) => (roll: Roll) => void} */
+  const heard = (take) => guarded((roll) => runsAttacks() && roll.actor.isOwner && !roll.actor.pack && take(roll));
+  host.watchRolls?.({ attack: heard(attacked), defense: heard(defended) });
+}
+
+/** @param {SheetRoll & AttackRoll} roll */
+function attacked({ actor, token, secrecy, targets, outcome, event, assumed }) {
+  if (!event) return;
+  const hush = { quiet: Boolean(secrecy), blind: secrecy === "blind" ? [actor.uuid] : undefined };
+  if (outcome === "critical_miss") return enqueue(actor, { events: [event], ...hush });
+  const attack = {
+    from: actor.uuid,
+    name: (!actor.hasPlayerOwner && token?.name) || nameOf(actor),
+    weapon: event.weapon,
+    unseen: token?.hidden || isHidden(actor),
+    assumed,
+  };
+  const hit = { id: foundry.utils.randomID(), events: [{ ...event, attacker: actor.uuid }], attack, ...hush };
+  // A token is often still its own target from something else, such as first aid.
+  const others = targets.flatMap((target) => (target.actor && target.actor.uuid !== actor.uuid ? target.actor : []));
+  const among = [...new Set(others.map(({ uuid }) => uuid))];
+  return post(actor, among.length === 1 ? { hit, to: among[0] } : { hit, among });
+}
+
+/**
+ * It answers the oldest attack that has no defense yet, even one that is still on its way.
+ * @param {SheetRoll & DefenseRoll} roll
+ */
+function defended({ actor, secrecy, choice, dice }) {
+  const coming = letters().filter(({ to }) => to === actor.uuid);
+  const answered = coming.flatMap(({ order }) => (order?.type === "defend" ? [order.entry] : []));
+  const attacks = [...entriesOf(actor), ...coming.flatMap(({ hit }) => hit ?? [])];
+  const first = attacks.find((each) => awaitsDefense(each) && !answered.includes(each.id));
+  return first && postOrder(actor, actor.uuid, "defend", first.id, { choice, dice, secrecy });
+}
