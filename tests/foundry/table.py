@@ -7,14 +7,14 @@ from playwright.async_api import expect
 
 FLAGS = "(await import('/modules/knockdown/scripts/flags.js'))"
 IDLE = """async () => {
-  const { entriesOf, ordersOf, ledgersOf } = FLAGS;
+  const { entriesOf, ordersOf, outboxOf, ledgersOf } = FLAGS;
   const actors = [...game.actors, ...game.scenes.contents.flatMap((scene) => scene.tokens.map((token) => token.actor))];
   if (standin.inFlight() || document.querySelector("form[aria-busy]")) return false;
   return actors.filter(Boolean).every((actor) => {
     const queue = entriesOf(actor);
     const head = queue.find((entry) => entry.state !== "refused");
     const busy = queue.some((entry) => entry.chores || entry.turn?.rewinds) || head?.state === "new";
-    return !busy && !ordersOf(actor).length && ledgersOf(actor).length < 2;
+    return !busy && !ordersOf(actor).length && !outboxOf(actor).length && ledgersOf(actor).length < 2;
   });
 }""".replace("FLAGS", FLAGS)
 LOCATIONS = {

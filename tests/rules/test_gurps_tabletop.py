@@ -46,6 +46,13 @@ def test_the_sheets_score_stands_and_a_difference_is_pointed_out():
     assert defended(ANN, "dodge=-2", 5)["wounds"]
 
 
+@pytest.mark.parametrize(("event", "choice"), [({}, "dodge+retreat"), ({"explosion": 1}, "dodge+drop")])
+def test_a_defense_alone_is_used_up_and_lands_no_blow(event, choice):
+    result = resolve(ANN, ATTACK | event | {"defense_only": True}, defense_choice=choice, defense=16)
+    assert ([roll.get("success") for roll in result["rolls"]], result["wounds"]) == ([None, False], [])
+    assert result["added"] == ["prone"] if event else "dodge+retreat" not in scores(result["combatant"])
+
+
 def test_a_dive_for_cover_takes_the_sheets_score():
     blast = {"kind": "attacked", "damage": "3d cr ex", "explosion": 1}
     assert resolve(ANN, blast, defense_choice="dodge=5", defense=6)["rolls"][1]["success"] is False

@@ -35,8 +35,7 @@ async function deliver(sender, { at, to, among, hit, order, drops }) {
   if (knownActors().some((actor) => hasReceived(actor, id))) return;
   if (!hit) return dropQuestion(id);
   if (!target || host.unsupported(target)) return askForTarget(sender, hit, among ?? []);
-  const events = hit.events.map((event) => ({ ...event, ...host.defending?.(target) }));
-  return receive(target, { ...hit, events, at, chores: JUST_THE_CARD });
+  return receive(target, { ...hit, at, chores: JUST_THE_CARD });
 }
 
 /** @type {(actor: Actor, id: string) => boolean} */

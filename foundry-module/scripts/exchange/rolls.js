@@ -9,7 +9,7 @@ import { host } from "../hosts/host.js";
 import { enqueue } from "../queue.js";
 import { runsAttacks } from "../settings.js";
 import { awaitsDefense } from "./attack.js";
-import { letters, post, postOrder } from "./outbox.js";
+import { letters, post, postHit, postOrder } from "./outbox.js";
 
 export function watchRolls() {
   /** @type {<Roll extends SheetRoll>(take: (roll: Roll) => unknown) => (roll: Roll) => void} */
@@ -33,7 +33,7 @@ function attacked({ actor, token, secrecy, targets, outcome, event, assumed }) {
   // A token is often still its own target from something else, such as first aid.
   const others = targets.flatMap((target) => (target.actor && target.actor.uuid !== actor.uuid ? target.actor : []));
   const among = [...new Set(others.map(({ uuid }) => uuid))];
-  return post(actor, among.length === 1 ? { hit, to: among[0] } : { hit, among });
+  return among.length === 1 ? postHit(actor, hit, others[0]) : post(actor, { hit, among });
 }
 
 /**

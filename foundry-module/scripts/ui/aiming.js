@@ -6,7 +6,7 @@
  * @typedef {{state: "aiming", actor: string, hit: Hit, among: string[]}} Aiming `actor` is the attacker
  */
 
-import { post } from "../exchange/outbox.js";
+import { post, postHit } from "../exchange/outbox.js";
 import { outboxOf, pack, unpack } from "../flags.js";
 import { actorAt, combatantsOf, flagsOf, ID, insiders, messageAt, t, tokensOf } from "../foundry.js";
 import { host } from "../hosts/host.js";
@@ -67,7 +67,7 @@ export function targetButtons(attacker, { hit, among }) {
     const namesakes = tokens.filter(({ name }) => name === token.name).map(({ id }) => id);
     const n = namesakes.sort().indexOf(token.id) + 1;
     const label = namesakes.length > 1 ? t("token.numbered", { name: token.name, n }) : token.name;
-    const choose = () => post(attacker, { hit, to: token.actor?.uuid });
+    const choose = () => token.actor && postHit(attacker, hit, token.actor);
     return button(label, choose, { "data-token": token.id, ...highlighting(() => token.object) });
   };
   const nobody = button(t("attack.nobody"), () => post(attacker, { drops: hit.id }));

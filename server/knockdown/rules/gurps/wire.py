@@ -160,6 +160,7 @@ class Attacked(Blow, frozen=True, tag="attacked"):
     strong: Annotated[bool, form("A strong blow", "All-Out Attack (Strong), or Mighty Blows.")] = False
     from_sheet: bool = False  # `weapon`, `mode` and `damage` are as a sheet spells them, and say what they can
     defender: Defender | None = None
+    defense_only: bool = False  # no blow lands: the tabletop has applied the damage, and sends that as blows
 
 
 class CriticalMiss(Event, frozen=True, tag="critical_miss"):

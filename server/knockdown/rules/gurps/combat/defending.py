@@ -78,7 +78,7 @@ def land_blows(fighter: Fighter, incoming: Incoming) -> Next:
     attack = replace(incoming.attack, behind=True) if incoming.attack.side == "behind" else incoming.attack
     later = attack if fighter.options.burst_critical == "all_hits" else replace(attack, critical=False)
     blows = incoming.lands or then(_blows, attack, later, incoming.hits)
-    return in_order(blows if incoming.hits else None, incoming.mishaps)
+    return in_order(blows if incoming.hits and not attack.defense_only else None, incoming.mishaps)
 
 
 def _blows(fighter: Fighter, first: Blow, later: Blow, count: int) -> Next:
