@@ -5,6 +5,8 @@ import json
 import pytest
 from playwright.async_api import expect
 
+from tests.foundry.sheets import AXE, fighter
+
 
 async def test_undo_restores_hp_statuses_and_memory_together(table):
     orc = table.actor("Orc", ht=2)
@@ -185,6 +187,24 @@ async def test_the_panel_ignores_and_adds_traits(table):
     await gm.click("Add")
     await gm.hit(orc, 6)
     assert (await gm.results())[0]["rolls"][0]["modifiers"] == [{"reason": "Hard to Subdue", "value": 2}]
+
+
+async def test_the_panel_shows_defenses_and_sets_the_style_of_every_copy(table):
+    orcs = fighter(table, "Orc", hp=30, dodge=9, melee=[AXE])
+    orc = table.token(orcs)
+    gm = await table.join("gm")
+    await gm.setting("attacks", True)
+    await gm.open_panel(orcs)
+    await gm.window.get_by_label("Style").select_option("Retreats")
+    await table.settle()
+    await gm.window.evaluate("(element) => element.remove()")
+    await gm.open_panel(orc)
+    scores = gm.window.get_by_role("group", name="Defenses")
+    await expect(scores.locator(".kd-chip")).to_have_text(["Dodge 9", "Parry 10"])
+    await gm.do("(orc) => game.modules.get('knockdown').api.send(orc, { kind: 'attacked', damage: '1 cr' })", orc)
+    assert (await gm.results())[0]["rolls"][0]["choice"].endswith("+retreat")
+    await gm.toggle(orc, "unconscious", True)
+    await expect(scores).to_contain_text("Cannot defend.")
 
 
 async def test_the_panel_rages_treats_rests_and_clears(table):

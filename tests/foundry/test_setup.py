@@ -58,12 +58,13 @@ async def test_attacks_are_offered_to_the_gm_until_answered_and_then_checked(tab
     await expect(offer).to_have_count(0)
     assert await failures(gm) == "Select a token and check again, to test its sheet."
     await expect(gm.window).to_contain_text("“Run attacks” is on.")
+    await expect(gm.window).to_contain_text("read as they are rolled on the sheet")
     await gm.run("""async () => {
       const { description } = await import('/modules/knockdown/scripts/service.js');
       description.events = description.events.filter(({ id }) => id !== "attacked");  // as an older service has it
     }""")
     await gm.click("Check again")
-    await expect(gm.window.locator(".kd-failed").first).to_contain_text("this service is too old")
+    await expect(gm.window.locator(".kd-failed").first).to_contain_text("service is too old")
     await gm.setting("attacks", False)
     await expect(offer).to_have_count(0)
 

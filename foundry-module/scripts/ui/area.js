@@ -123,9 +123,10 @@ function line({ actor, name, ticked, yards }, { distances }) {
 function explosion(all, closing) {
   /** @type {(id: string, type: string) => import("../shared/protocol.js").Field} */
   const field = (id, type) => ({ id, type, label: t(`area.${id}`), help: t(`area.${id}Hint`) });
+  // A dive needs the sheet's Dodge, which is read only while attacks are run.
   const { element, read } = fieldSet(
-    [{ ...field("damage", "text"), required: true }, field("dive", "boolean")],
-    { dive: runsAttacks() },
+    [{ ...field("damage", "text"), required: true }, ...(runsAttacks() ? [field("dive", "boolean")] : [])],
+    { dive: true },
     t,
   );
   return {

@@ -141,8 +141,6 @@ function serviceVersion() {
 /** Off is a choice, and so no fault. @returns {Finding[]} */
 function attacks() {
   if (!runsAttacks()) return [finding(true, "attacksOff")];
-  const tooOld = isReady() && !description?.events.some(({ id }) => id === "attacked");
-  if (tooOld) return [finding(false, "attacksTooOld")];
   return [finding(true, "attacksOn"), ...(host.checkRolls?.(isReady() ? description : null) ?? [])];
 }
 

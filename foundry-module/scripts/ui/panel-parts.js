@@ -16,7 +16,7 @@ import { isFighting, t } from "../foundry.js";
 import { resultsOf } from "../history.js";
 import { order } from "../queue.js";
 import { styleField } from "../request.js";
-import { ROLLERS } from "../settings.js";
+import { ROLLERS, runsAttacks } from "../settings.js";
 import { button, form, h, row, submit } from "../shared/dom.js";
 import { fieldSet } from "../shared/fields.js";
 import { plainWarnings } from "../shared/plain.js";
@@ -60,7 +60,8 @@ export function injuries({ actor, description, now }) {
 /** The scores as they stand, and the style in which they are used. @param {Panelled} panelled */
 export function defenses({ actor, description, now: { effects }, override }) {
   const field = styleField(description);
-  if (!field) return null;
+  // The sheet's weapons and scores are read only while attacks are run.
+  if (!field || !runsAttacks()) return null;
   const { element, read } = fieldSet(
     [{ ...field, help: `${field.help} ${t("panel.styleHint")}` }],
     overridesOf(actor),
