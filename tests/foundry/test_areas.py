@@ -4,6 +4,8 @@ import re
 
 from playwright.async_api import expect
 
+from tests.foundry.sheets import fighter
+from tests.foundry.test_attacks import throw
 from tests.foundry.test_statuses import OLD_AID
 
 SELECT = """async (grid, ...tokens) => {
@@ -62,7 +64,7 @@ async def test_an_explosion_is_measured_applied_and_undone_for_everyone(table):
     await expect(ann.page.locator(".kd-area")).to_have_count(0)
 
     await gm.hit(near, 2)
-    await gm.run("(actor) => game.modules.get('knockdown').api.undo(actor)", far)
+    await gm.do("(actor) => game.modules.get('knockdown').api.undo(actor)", far)
     await gm.reload()
     await gm.connected()
     await gm.click("Undo for everyone")
@@ -72,7 +74,7 @@ async def test_an_explosion_is_measured_applied_and_undone_for_everyone(table):
 
 async def test_a_player_dives_from_a_blast_and_rolls_their_own_fright_check(open_table):
     async with open_table(*OLD_AID) as table:
-        hero, orc = table.actor("Hero", "ann", hp=40), table.actor("Orc", hp=40)
+        hero, orc = fighter(table, "Hero", "ann", hp=40, dodge=9), fighter(table, "Orc", hp=40)
         gm, ann = await table.join("gm"), await table.join("ann")
         await gm.setting("attacks", True)
         await open_area(gm, hero, orc, units="squares")
@@ -81,10 +83,7 @@ async def test_a_player_dives_from_a_blast_and_rolls_their_own_fright_check(open
         for name in ("Hero", "Orc"):
             await gm.window.get_by_label(f"Yards to {name}").fill("1")
         await gm.click("Apply", gm.window)
-        await ann.run("() => { Roll.faces = [2, 2, 2]; }")
-        await ann.click("Dive for cover")
-        if await ann.page.locator(".kd-ask").count():
-            await ann.type_dice(6)
+        await throw(ann, "Dive for cover (12)", 4, 4, 4)
         assert (await gm.hp(hero), await gm.hp(orc), "prone" in await gm.statuses(hero)) == (37, 34, True)
 
         await open_area(gm, hero, orc)

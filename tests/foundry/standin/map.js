@@ -12,7 +12,7 @@ export function drawMap({ distance, units }) {
   });
   Object.assign(canvas, {
     app: { view },
-    scene: Object.assign(canvas.scene ?? {}, { grid: { distance, units, size: PIXELS_A_SQUARE } }),
+    scene: Object.assign(game.scenes.contents[0], { grid: { distance, units, size: PIXELS_A_SQUARE } }),
     grid: { measurePath: ([a, b]) => ({ distance: (Math.hypot(a.x - b.x, a.y - b.y) / PIXELS_A_SQUARE) * distance }) },
     canvasCoordinatesFromClient: ({ x, y }) => ({ x: (x - PAN.x) / ZOOM, y: (y - PAN.y) / ZOOM }),
   });
