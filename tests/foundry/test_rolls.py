@@ -27,7 +27,9 @@ async def told(tab, *args, **how):
 
 
 async def test_each_roll_is_told_once_to_its_roller_with_what_its_modifiers_show(table):
-    hero = fighter(table, "Ann", "ann", ranged=[SMG, BOW, KNIFE], st=12)
+    hero = fighter(
+        table, "Ann", "ann", ranged=[SMG, BOW, KNIFE, SMG | {"name": "Laser", "damage": "3d(2) burn"}], st=12
+    )
     orc = table.token(fighter(table, "Orc", melee=[AXE]), name="Grunt")
     gm, ann = await listening(table, "gm"), await listening(table, "ann", before="language = 'de'")
     await target(ann, orc)
@@ -58,7 +60,9 @@ async def test_each_roll_is_told_once_to_its_roller_with_what_its_modifiers_show
     assert (await attack("Bow", 5, ["-8 to hit Chinks in armor (torso) [½ DR]"]))["divisor"] == 2
     burst = await attack("SMG", 7, ["-2 to hit Right Arm"], shots=5, keys=["Shift"])
     assert burst.items() >= {"hits": 3, "by": "bullet", "location": "Right Arm", "secrecy": "whispered"}.items()
-    assert "strong" not in burst
+    assert not {"strong", "tight_beam"} & burst.keys()
+    laser = await attack("Laser")
+    assert (laser["tight_beam"], "tight_beam" in laser["assumed"]) == (True, True)
     assert (await attack("Bow")).items() >= {"weapon": "Bow", "by": "missile", "damage": "1d+1 imp"}.items()
     thrown = await attack(KNIFE["name"])
     assert (thrown["weapon"], thrown["by"], thrown["assumed"][0]) == (KNIFE["name"], "thrown", "damage")

@@ -94,6 +94,16 @@ def test_the_tabletops_own_modifiers_go_to_the_defenses_that_they_name():
     assert scores(modifiers=noted).items() >= {"dodge": 14, "parry": 14, "block": 13}.items()
 
 
+@pytest.mark.parametrize(("style", "extra"), [(None, ""), ("retreats", "+retreat")])
+@pytest.mark.parametrize("used", [{"parries": ["Sword"]}, {"attacked_with": ["Axe"]}])
+def test_nobody_switches_weapons_by_default_though_a_player_may(style, extra, used):
+    fencer = ANN | {"style": style, "dodge": 7, "block": None, "db": 0}
+    assert next(iter(scores(fencer))) == f"parry{extra}"
+    options = scores(fencer, **used)
+    assert next(iter(options)) == f"dodge{extra}"
+    assert max(options["parry"], options.get("parry:Axe", 0)) > options["dodge"]
+
+
 def test_outside_a_fight_every_attack_meets_fresh_defenses():
     after = defended(ANN, "block+retreat", in_fight=False)
     assert not after["ticking"]

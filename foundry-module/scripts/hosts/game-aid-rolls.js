@@ -146,6 +146,9 @@ function attack(actor, row, data) {
   const isBehind = shown(modifiers, "behind") !== undefined;
   const atChinks = shown(modifiers, "chinks") !== undefined;
   const hasDivisor = Boolean(row?.damage.includes("("));
+  const by = row ? sentBy(row) : "melee";
+  // Sheets seldom mark a tight beam, and a gun that burns is nearly always one.
+  const isBeam = by === "bullet" && /\bburn\b(?!.*\bex\b)/i.test(row?.damage ?? "");
   const event = {
     kind: "attacked",
     from_sheet: true,
@@ -153,7 +156,8 @@ function attack(actor, row, data) {
     damage: row?.damage || undefined,
     attacker_st: score(system.attributes?.ST?.value),
     strong: (isStrong && !row?.isRanged) || undefined,
-    by: row ? sentBy(row) : "melee",
+    by,
+    tight_beam: isBeam || undefined,
     hits: score(data.rofrcl) ?? 1,
     critical: Boolean(data.isCritSuccess),
     location: location ?? usualLocation(),
@@ -169,6 +173,7 @@ function attack(actor, row, data) {
     from: !isBehind,
     divisor: atChinks && hasDivisor,
     by: !row || row.isRanged,
+    tight_beam: isBeam,
     half_range: row?.isRanged,
   };
   const assumed = Object.entries(unseen).flatMap(([field, isUnseen]) => (isUnseen ? field : []));

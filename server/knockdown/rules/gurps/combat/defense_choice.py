@@ -61,6 +61,17 @@ class Open:
             self.all |= dict.fromkeys(same, "The second defense must be a different one.")
         legal = [each for each in self.all.values() if isinstance(each, Defense)]
         self.legal = sorted(legal, key=lambda each: -each.trial.target)
+        if not fighter.sheet.tracks_held:
+            self.legal.sort(key=self._is_spare)
+
+    def _is_spare(self, defense: Defense) -> bool:
+        """Where nothing says what is held, a weapon that has been used this turn is taken to be the one in hand."""
+        if self.fighter.sheet.tracks_held or defense.mode is None:
+            return False
+        stance = gear.stance_of(self.fighter)
+        weapons = {mode.key for mode in scores.modes_of(self.fighter) if not mode.limb}
+        in_hand = weapons.intersection((*stance.attacked_with, *stance.parried_with))
+        return bool(in_hand) and defense.mode.key not in in_hand
 
     def _id_of(self, defense: Defense) -> str:
         """The best parry needs no weapon named."""
@@ -68,10 +79,10 @@ class Open:
             return f"parry:{defense.mode.weapon.name}"
         return defense.kind
 
-    def _offers(self) -> Iterator[Option]:
-        best_of_each = {each.name: each for each in reversed(self.legal)}
+    def _offers(self, legal: list[Defense]) -> Iterator[Option]:
+        best_of_each = {each.name: each for each in reversed(legal)}
         may_retreat = not defenses.why_no_retreat(self.fighter, self.attack)
-        for each in (each for each in self.legal if each is best_of_each[each.name]):
+        for each in (each for each in legal if each is best_of_each[each.name]):
             name, label, score = self._id_of(each), each.trial.label, each.trial.target
             yield Option(name, label, score)
             if may_retreat:
@@ -83,12 +94,13 @@ class Open:
         """The best that costs nothing, or that the fighter's style allows."""
         if self.fighter.sheet.style != "retreats":
             return self.legal[0].kind
-        free = [each for each in self._offers() if not each.id.endswith("+drop")]
+        at_hand = [each for each in self.legal if not self._is_spare(each)] or self.legal
+        free = [each for each in self._offers(at_hand) if not each.id.endswith("+drop")]
         return max(free, key=lambda each: int(each.score or 0)).id
 
     def _options(self) -> list[Option]:
         default = self.default()
-        offers = [*sorted(self._offers(), key=lambda each: each.id != default), Option("none", "No defense")]
+        offers = [*sorted(self._offers(self.legal), key=lambda each: each.id != default), Option("none", "No defense")]
         dodges = [each.id for each in offers if each.id.startswith("dodge")]
         if not self._why_not("feverish", "dodge"):
             offers.append(Option("+feverish", "Feverish Defense: +2, for 1 FP"))
