@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -57,6 +58,12 @@ def run_cli(*args, **options):
     return subprocess.run([*KNOCKDOWN, *map(str, args)], capture_output=True, text=True, timeout=60, **options)
 
 
+def with_limits(**limits):
+    """A `command` for Service, with other values in `service.limits`."""
+    code = f"from knockdown import cli; from knockdown.service import limits; vars(limits).update({limits}); cli.main()"
+    return [sys.executable, "-c", code]
+
+
 class Service:
     """`knockdown serve` on a free loopback port, which it keeps across a restart."""
 
@@ -82,6 +89,14 @@ class Service:
     def log(self):
         self._log.seek(0)
         return self._log.read()
+
+    def log_with(self, words):
+        """The log is written a moment after the answer is sent."""
+        deadline = time.monotonic() + 30
+        while words not in self.log:
+            assert time.monotonic() < deadline, f"{words!r} was not logged"
+            time.sleep(0.01)
+        return self.log
 
     def get(self, path, body=None):
         with build_opener(ProxyHandler({})).open(Request(self.url + path, body), timeout=30) as response:

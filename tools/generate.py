@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import get_args
 
 from knockdown.engine import limits
 from knockdown.engine.describe import Field
@@ -15,6 +16,7 @@ from knockdown.rpc.openrpc import document
 from knockdown.rules import RULESETS, gurps
 from knockdown.rules.d6 import citations as d6_citations
 from knockdown.rules.d6 import locations
+from knockdown.rules.d6.codes import MOST_DICE as MOST_D6_DICE
 from knockdown.rules.gurps import body, citations
 from knockdown.rules.gurps.injury import criticals, wounding
 from knockdown.rules.traveller import citations as traveller_citations
@@ -132,12 +134,17 @@ def all_limits() -> str:
         "Characters in a trait's notes": limits.MAX_NOTES,
         "HP, damage and DR": limits.MAX_NUMBER,
         "Dice in a roll": limits.MAX_DICE,
+        "D6: a die code, for damage or anything else": f"{MOST_D6_DICE}D",
+        "Traveller: points of damage as a number, or added to dice": get_args(limits.Score)[1].le,
         "Rolls in a request": limits.MAX_ROLLS,
         "Days in one `time` event": limits.MAX_SECONDS // 86400,
         "Steps of work for one `odds`": limits.MAX_ODDS_WORK,
         "Odds, or files, waiting their turn": service_limits.MAX_WAITING_JOBS,
         "WebSocket connections": service_limits.MAX_CONNECTIONS,
         "Seconds to send an HTTP body": int(service_limits.BODY_DEADLINE_SECONDS),
+        "Seconds to read an answer": int(service_limits.SEND_DEADLINE_SECONDS),
+        "Seconds of silence on a WebSocket, with a ping unanswered": service_limits.most_silent_seconds(),
+        "Log lines waiting to be read": f"{service_limits.MAX_UNREAD_LOG_BYTES // 2**20} MiB",
     }
     return table(
         ["What", "At most"], ([name, f"{most:,}" if isinstance(most, int) else most] for name, most in rows.items())

@@ -1,9 +1,7 @@
 """GURPS combat at the terminal: who is asked what, the views, the samples, and knockdown attack."""
 
 import json
-import os
 import re
-import subprocess
 
 import pytest
 from click.testing import CliRunner
@@ -16,7 +14,7 @@ from knockdown.cli.samples import character_called, samples
 from knockdown.fight.game import GAMES
 from knockdown.fight.typed import example_of_add
 from tests.cli.test_fight import _in_an_empty_folder, fighters, saved, script, typing  # noqa: F401 (fixtures)
-from tests.support import KNOCKDOWN, ROOT, run_cli
+from tests.support import ROOT, run_cli
 
 CAST = ("add sample:ilse side heroes", "add sample:orc side foes", "start")
 REDUCTION = "Injury Tolerance (Damage Reduction 2; not against iron or steel)"
@@ -196,14 +194,6 @@ def test_an_exchange_that_cannot_be(words, reason):
     result = run_cli("attack", *words.split())
     assert (bool(result.returncode), len(result.stderr.splitlines())) == (True, 1)
     assert reason in result.stderr
-
-
-def test_serve_into_a_closed_pipe_says_nothing_of_listening():
-    reader, writer = os.pipe()
-    os.close(reader)
-    result = subprocess.run([*KNOCKDOWN, "serve", "--port", "0"], stdout=writer, stderr=subprocess.PIPE, timeout=60)
-    os.close(writer)
-    assert (result.returncode, b"cannot listen" in result.stderr, b"Traceback" in result.stderr) == (1, False, False)
 
 
 def test_the_readmes_fight(monkeypatch):

@@ -107,7 +107,7 @@ async def test_no_token_reaches_the_log_and_a_clients_text_stays_on_its_line():
         with socket.create_connection(("127.0.0.1", service.port)) as raw:
             raw.sendall(f"GET / HTTP/1.1\r\nAuthorization: Bearer {TOKEN}\x01\r\n\r\n".encode())
             assert b" 400 " in raw.recv(100)
-        log = service.log
+        log = service.log_with("bad http request")
     assert TOKEN not in log + service.banner
     assert all(event in log for event in ("connected", "answered", "refused", "bad http request"))
     assert all(line.startswith("timestamp=") and line.isprintable() for line in log.splitlines())
@@ -116,7 +116,8 @@ async def test_no_token_reaches_the_log_and_a_clients_text_stays_on_its_line():
 def test_by_default_calls_are_not_logged():
     with Service() as service:
         service.call("service.hello")
-        assert service.log == ""
+        service.process.terminate()
+        assert (service.process.wait(20), service.log) == (0, "")
 
 
 @pytest.mark.parametrize(

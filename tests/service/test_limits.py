@@ -2,14 +2,16 @@
 
 import asyncio
 import json
+import re
 import signal
 
 import aiohttp
 import pytest
 from structlog.testing import capture_logs
 
+import knockdown
 from knockdown.service import limits
-from tests.support import AVERAGE, HJALMARR, TWO_BLOWS, Service, blow, rpc, run_cli
+from tests.support import AVERAGE, HJALMARR, ROOT, TWO_BLOWS, Service, blow, refusal, rpc, run_cli
 
 BLOW = rpc("gurps.resolve", {"combatant": HJALMARR, "events": TWO_BLOWS})
 HEAVY = rpc(
@@ -80,7 +82,7 @@ async def test_odds_stop_when_whoever_asked_has_gone():
                 await (await session.get(f"{service.url}/health")).read()
             abandoned.cancel()
             await (await session.post(f"{service.url}/rpc", json=HEAVY)).read()
-        assert service.log.count("answered") == 1
+        assert service.log_with("answered").count("answered") == 1
 
 
 async def test_brackets_in_text_are_not_nesting(over_ws):
@@ -111,6 +113,22 @@ async def test_a_client_that_has_gone_silent_is_dropped(http, monkeypatch):
     monkeypatch.setattr(limits, "HEARTBEAT_SECONDS", 0.05)
     async with http.ws_connect("/ws", autoping=False) as connection:
         assert [message.type async for message in connection] == [aiohttp.WSMsgType.PING]
+
+
+@pytest.mark.parametrize(
+    ("row", "game", "combatant", "written"),
+    [
+        ("D6: a die code", "d6", {"con": "3D"}, "{}D".format),
+        ("Traveller: points", "traveller", {"full": {"str": 7, "dex": 7, "end": 7}}, int),
+        ("Traveller: points", "traveller", {"full": {"str": 7, "dex": 7, "end": 7}}, "1D+{}".format),
+    ],
+)
+def test_a_games_cap_on_damage_is_as_the_manual_says(row, game, combatant, written):
+    stated = re.search(rf"\| {row}.*\| ([\d,]+)", (ROOT / "docs/service.md").read_text("utf-8"))[1]
+    most = int(stated.replace(",", ""))
+    assert knockdown.resolve(game, combatant, [blow(damage=written(most))]).steps
+    error = refusal(f"{game}.resolve", combatant=combatant, events=[blow(damage=written(most + 1))])
+    assert error.data["field"] == "events[0].damage"
 
 
 async def test_odds_run_one_at_a_time_and_blows_go_between(http, over_ws, monkeypatch):

@@ -35,7 +35,7 @@ def serve(
     key: str | None, log_level: str,
 ) -> None:  # fmt: skip
     """Run the service for Foundry, the table page and bots."""
-    from knockdown.service import logs, server  # aiohttp is slow to load, and the other commands do without it
+    from knockdown.service import logs, output, server  # aiohttp is slow to load, and other commands do without it
 
     address = host or ("0.0.0.0" if on_lan else "127.0.0.1")
     token = (token or "").strip()  # `set KNOCKDOWN_TOKEN=x && ...` on Windows leaves a space
@@ -51,11 +51,10 @@ def serve(
                 f"--allow-origin takes a scheme and host, like https://example.com, not {origin!r}."
             )
     tls = _tls(cert, key)
-    logs.configure(log_level)
     try:
-        server.serve(address, port, access, tls, lambda real: _announce(address, real, bool(tls), on_lan, kept))
-    except BrokenPipeError:
-        raise  # it was listening, but nobody reads what it says
+        with output.unblocked():
+            logs.configure(log_level)
+            server.serve(address, port, access, tls, lambda real: _announce(address, real, bool(tls), on_lan, kept))
     except OSError as error:
         if error.errno in (errno.EADDRINUSE, 10048):
             problem = f"port {port} is in use. Is Knockdown running already? If not, choose another with --port."

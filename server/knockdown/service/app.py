@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import AsyncIterator
 from itertools import count
 
 import structlog
@@ -17,6 +18,7 @@ from knockdown.service.session import Queues, Session, needs_token
 from knockdown.service.sockets import Sockets
 from knockdown.sheets import read_character
 
+_PIECE = 256 * 1024
 _PREFLIGHT = {
     "Access-Control-Allow-Methods": "GET, POST",
     "Access-Control-Allow-Headers": "Authorization, Content-Type",
@@ -29,6 +31,7 @@ def make_app(access: Access | None = None) -> web.Application:
     service = _Service(access or Access())
     app = web.Application(middlewares=[service.guard_origin])
     app.on_response_prepare.append(service.add_headers)
+    app.on_response_prepare.append(_drop_if_unread)
     app.on_shutdown.append(service.sockets.close_all)
     app.router.add_get("/ws", service.websocket)
     app.router.add_post("/rpc", service.rpc)
@@ -87,8 +90,7 @@ class _Service:
             if not session.authorized:
                 raise needs_token()
             data = await _body(request, "file", limits.MAX_FILE_BYTES)
-            async with self.queues.files.turn():
-                combatant, warnings = await asyncio.to_thread(read_character, data, request.query.get("name"))
+            combatant, warnings = await self.queues.files.in_thread(read_character, data, request.query.get("name"))
         except KnockdownError as error:
             return _json(
                 session.refuse(None, error), {UNAUTHORIZED: 401, OVER_LIMIT: 413, BUSY: 503}.get(error.code, 400)
@@ -100,9 +102,25 @@ class _Service:
         return web.json_response(combatant, headers=headers)
 
 
+async def _drop_if_unread(request: web.Request, response: web.StreamResponse) -> None:
+    """aiohttp would wait for ever on a client that has stopped reading, with the whole answer in memory."""
+    transport, sending = request.transport, asyncio.current_task()  # each request has a task of its own
+    if transport and sending and not isinstance(response, web.WebSocketResponse):
+        transport.set_write_buffer_limits(high=1, low=0)  # so that the task lasts until the last byte has gone
+        timer = asyncio.get_running_loop().call_later(limits.SEND_DEADLINE_SECONDS, transport.abort)
+        sending.add_done_callback(lambda _: timer.cancel())
+
+
 def _json(body: bytes, status: int) -> web.Response:
-    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
-    return web.Response(body=body, status=status, content_type="application/json", headers=headers)
+    headers = {"Content-Length": str(len(body)), **({"WWW-Authenticate": "Bearer"} if status == 401 else {})}
+    sent = _in_pieces(body) if len(body) > _PIECE else body
+    return web.Response(body=sent, status=status, content_type="application/json", headers=headers)
+
+
+async def _in_pieces(body: bytes) -> AsyncIterator[bytes]:
+    """TLS would take a whole answer at once, and hide that nobody is reading it."""
+    for start in range(0, len(body), _PIECE):
+        yield body[start : start + _PIECE]
 
 
 async def _body(request: web.Request, what: str, most: int) -> bytes:

@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from structlog.typing import FilteringBoundLogger
 
@@ -13,6 +13,8 @@ from knockdown.engine.ruleset import finish
 from knockdown.rpc.dispatch import Dispatcher, Heavy
 from knockdown.service import limits
 from knockdown.service.access import Access
+
+T = TypeVar("T")
 
 
 class OneAtATime:
@@ -34,6 +36,16 @@ class OneAtATime:
                 yield
         finally:
             self._waiting -= 1
+
+    async def in_thread(self, work: Callable[..., T], *args: Any) -> T:
+        """A thread cannot be stopped, so it keeps its turn even if its client leaves."""
+        async with self.turn():
+            running = asyncio.get_running_loop().run_in_executor(None, work, *args)
+            try:
+                return await asyncio.shield(running)
+            except asyncio.CancelledError:
+                await asyncio.gather(running, return_exceptions=True)
+                raise
 
 
 class Queues:
@@ -74,8 +86,7 @@ class Session(Dispatcher):
     async def _do(self, heavy: Heavy) -> None:
         try:
             if heavy.blocking:
-                async with self.queues.files.turn():
-                    await asyncio.to_thread(finish, heavy.run())
+                await self.queues.files.in_thread(finish, heavy.run())
             else:
                 async with self.queues.odds.turn():
                     for _ in heavy.run():

@@ -8,6 +8,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from knockdown.engine.errors import INVALID_REQUEST, KnockdownError
 from knockdown.service import limits
+from knockdown.service.inbox import Inbox
 from knockdown.service.session import Session
 
 _SMALL_REPLY = 16 * 1024  # fits an empty send buffer, so it needs no timer
@@ -31,15 +32,17 @@ class Sockets:
             timeout=limits.CLOSE_SECONDS,
             decode_text=False,
         )
-        self._busy[socket] = False
+        self._busy[socket], transport = False, request.transport
         try:
             await socket.prepare(request)
             session.log.info("connected", origin=request.headers.get("Origin"))
             with suppress(ConnectionError):
-                await self._converse(socket, session, request.transport)
+                await self._converse(socket, session, transport)
         finally:
             session.log.info("disconnected", code=socket.close_code and int(socket.close_code))
             del self._busy[socket]
+            if transport and transport.get_write_buffer_size():  # closing waits for what a client may never read
+                asyncio.get_running_loop().call_later(limits.SEND_DEADLINE_SECONDS, transport.abort)
         return socket
 
     async def _converse(
@@ -60,12 +63,13 @@ class Sockets:
         transport: asyncio.Transport | None,
     ) -> None:
         on_trial, worked = not session.authorized, 0.0
+        inbox = Inbox(socket)
         while not self._closing:
-            message = await socket.receive()
+            message = await inbox.next()
             started = perf_counter()
             self._busy[socket] = True
             if message.type is WSMsgType.TEXT:
-                reply = await session.answer(message.data)
+                reply = await inbox.during(session.answer(message.data))
             elif message.type is WSMsgType.BINARY:
                 reply = session.refuse(
                     None, KnockdownError(INVALID_REQUEST, "Send JSON in text frames, not binary ones.")
