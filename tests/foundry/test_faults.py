@@ -2,13 +2,13 @@
 
 import asyncio
 import json
-import random
 import signal
 
 import pytest
 from playwright.async_api import expect
 
-from tests.foundry.table import LOCATIONS
+from tests.foundry.chaos import BLASTER, ROUSED, Chaos, is_write, seeds_of
+from tests.foundry.sheets import fighter
 
 
 async def test_two_gms_make_one_roll_and_one_card_and_the_second_carries_on(table):
@@ -34,17 +34,6 @@ async def test_one_gm_with_two_tabs_makes_one_card_and_either_tab_may_close(tabl
     await first.leave()
     await second.hit(orc, 1)
     assert await second.cards.count() == 2
-
-
-def is_write(kind, nth=1):
-    """Picks the lead's nth write of this kind."""
-    seen = []
-
-    def test(request):
-        seen.extend([request] * (request["op"] in ("create", "update") and kind in json.dumps(request)))
-        return len(seen) == nth
-
-    return test
 
 
 @pytest.mark.parametrize(
@@ -176,110 +165,14 @@ async def test_the_gm_chooses_for_events_that_have_waited_long(table, choice, ca
     assert (await gm.ledger(hero))["queue"] == []
 
 
-ROUSED = ("unconscious", "prone")
-
-
-class Chaos:
-    """Plays a random fight with faults, and keeps its own account of what each actor should have been sent."""
-
-    def __init__(self, table, actors, gm, ann):
-        self.table, self.actors, self.gm, self.ann = table, actors, gm, ann
-        self.random = random.Random(7)
-        self.events = {actor: [] for actor in actors}
-        self.round = 1
-        self.moment(actors[0], "turn_start")
-        self.roused = {actor: [] for actor in actors}
-        self.turn, self.service_up = 0, True
-        self.hp = dict.fromkeys(actors, 40)
-
-    def moment(self, actor, kind):
-        self.events[actor].append([{"kind": kind, "round": self.round}])
-
-    async def act(self):
-        actor, dice = self.random.choice(self.actors), self.random.random()
-        if dice < 0.35 and self.hp[actor] > -4:
-            await self.blow(actor)
-        elif self.hp[actor] < (40 if dice < 0.5 else -5):
-            healed = self.random.randint(1, 40 - self.hp[actor])
-            self.hp[actor] += healed
-            await self.gm.set_hp(actor, self.hp[actor], settle=False)
-            self.events[actor].append([{"kind": "heal", "amount": healed}])
-        elif dice < 0.85:
-            await self.next_turn()
-        elif dice < 0.93 and self.service_up:
-            await self.rouse()
-        else:
-            await self.fault(actor)
-
-    async def blow(self, actor):
-        where, damage = self.random.choice(list(LOCATIONS)), self.random.randint(1, 9)
-        injury = max(0, damage - 2 * (where == "Skull")) * (4 if where in ("Skull", "Eye") else 1)
-        await self.gm.hit(actor, damage, location=where, type="burn", settle=False)
-        self.hp[actor] -= injury
-        self.events[actor].append([{"kind": "blow", "injury": injury, "location": where}])
-
-    async def rouse(self):
-        """The GM gets everyone up by hand, or the fight would soon be three bodies."""
-        await self.table.settle()
-        for actor in self.actors:
-            for status in ROUSED:
-                await self.gm.run("(actor, id) => actor.toggleStatusEffect(id, { active: false })", actor, status)
-            self.roused[actor].append(len(self.events[actor]))
-
-    async def next_turn(self):
-        await (self.ann if self.turn == 0 else self.gm).next_turn(settle=False)
-        await self.gm.page.evaluate("standin.ping().then(standin.ping)")  # people are slower than the network
-        await self.ann.page.evaluate("standin.ping()")
-        self.moment(self.actors[self.turn], "turn_end")
-        self.turn = (self.turn + 1) % len(self.actors)
-        for actor in self.actors if self.turn == 0 else ():
-            self.moment(actor, "round_end")
-        self.round += self.turn == 0
-        self.moment(self.actors[self.turn], "turn_start")
-
-    async def fault(self, actor):
-        kind = self.random.choice(["service", "service", "reload", "tab", "rewind", "absent", "refused"])
-        if kind == "service":
-            self.service_up = not self.service_up
-            (self.table.service.start if self.service_up else self.table.service.kill)()
-        elif kind == "reload":
-            await self.gm.reload()
-        elif kind == "tab":
-            await (await self.table.join("gm", connect=False)).leave()
-        elif kind == "rewind" and self.turn > 0:
-            await self.gm.run(
-                "async () => { const [combat] = game.combats; await combat.previousTurn(); await combat.nextTurn(); }"
-            )
-        elif kind == "absent":
-            await self.gm.leave()
-            self.hp[self.actors[0]] -= 3
-            await self.ann.set_hp(self.actors[0], self.hp[self.actors[0]], settle=False)
-            self.events[self.actors[0]].append([{"kind": "blow", "injury": 3}])
-            self.gm = await self.table.join("gm", connect=False)
-        elif kind == "refused":
-            await self.gm.run("(actor) => game.modules.get('knockdown').api.send(actor, { kind: 'nonsense' })", actor)
-
-
-def seeds_of(table, actor):
-    """Only the dice are taken from the module: the seed of each blow in order, and of each turn by round and kind."""
-    blows, turns = {}, {}
-    for request in table.writes_to(actor):
-        for text in request.get("data", {}).get("flags", {}).get("knockdown", {}).get("ledger", {}).values():
-            history = json.loads(text)["history"] if isinstance(text, str) else []
-            entry = history[-1]["entry"] if history else {"events": []}
-            if entry["events"] and "turn" in entry:
-                turns[entry["turn"]["mark"] % 3_000_000 // 3, entry["events"][0]["kind"]] = entry["seed"]
-            elif entry["events"]:
-                blows[entry["id"]] = entry["seed"]
-    return list(blows.values()), turns
-
-
 async def test_500_events_with_faults_end_as_they_would_sent_straight_to_the_service(shaky_table):
     table = shaky_table
-    hero, base = table.actor("Hero", "ann", hp=40, ht=13), table.actor("Goblin", hp=40, ht=13)
+    sheet = {"hp": 40, "ht": 13, "melee": (), "ranged": [BLASTER]}
+    hero, base = fighter(table, "Hero", "ann", **sheet), fighter(table, "Goblin", **sheet)
     actors = [hero, table.token(base), table.token(base)]
     gm, ann = await table.join("gm"), await table.join("ann")
     await gm.setting("roller", "automatic")
+    await gm.setting("attacks", True)
     await gm.setting("houseRules", '{"catch_fire": false}')  # its blows burn only so as to cause no knockback
     await table.fight(gm, *actors)
     chaos = Chaos(table, actors, gm, ann)
@@ -292,17 +185,21 @@ async def test_500_events_with_faults_end_as_they_would_sent_straight_to_the_ser
     table.forgive_late_writes()
     rolls = 0
     for actor in actors:
-        combatant, (seeds, turn_seeds) = {"hp_max": 40, "ht": 13}, seeds_of(table, actor)
+        combatant, (seeds, turn_seeds) = {"hp_max": 40, "ht": 13, "dodge": 9}, seeds_of(table, actor)
         assert len(seeds) == sum("round" not in events[0] for events in chaos.events[actor])
         for count, events in enumerate(chaos.events[actor], 1):
             # Every turn is sent here, those that the module saw no need to send included.
             turn = events[0].pop("round", None)
             seed = turn_seeds.get((turn, events[0]["kind"]), "unsent") if turn else seeds.pop(0)
-            result = table.service.call("gurps.resolve", combatant=combatant, events=events, seed=seed)
+            given = events[0].pop("typed", {})
+            result = table.service.call("gurps.resolve", combatant=combatant, events=events, seed=seed, given=given)
             combatant, rolls = result["combatant"], rolls + len(result["rolls"])
             if count in chaos.roused[actor]:
                 combatant["conditions"] = [name for name in combatant["conditions"] if name not in ROUSED]
         shock = [f"shock{result['effects']['shock']}"] if result["effects"]["shock"] else []
         expected = sorted([*(name.replace("stunned", "stun") for name in combatant["conditions"]), *shock])
         assert ((await ann.statuses(actor)).split(), await ann.hp(actor)) == (expected, chaos.hp[actor])
+        assert combatant["hp"] == chaos.hp[actor]
     assert len(await ann.rolls()) == rolls > 10
+    assert set(chaos.mishaps) == set(chaos.MISHAPS)
+    assert {"defense", "damage"} <= set(await ann.rolls())

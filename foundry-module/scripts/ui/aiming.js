@@ -40,6 +40,9 @@ export async function dropQuestion(id) {
   if (unpack(flagsOf(message)?.card)?.state === "aiming") await message?.delete();
 }
 
+/** @param {TokenDocument} token */
+const isInSight = (token) => game.user.isGM || (!token.hidden && (token.object?.visible ?? true));
+
 /**
  * Whatever this user targets now comes first. Then those that were targeted, else the fight, else the scene.
  * @type {(attacker: Actor, among: string[]) => TokenDocument[]}
@@ -54,7 +57,7 @@ function candidates(attacker, among) {
   const likely = [named, fighting].find((tokens) => tokens.length > 1) ?? around;
   return [...new Set([...targeted, ...likely])]
     .filter(({ actor }) => actor && actor.uuid !== attacker.uuid && !host.unsupported(actor))
-    .filter((token) => game.user.isGM || (!token.hidden && (token.object?.visible ?? true)))
+    .filter(isInSight)
     .slice(0, MOST_OFFERED);
 }
 
@@ -64,8 +67,12 @@ export function targetButtons(attacker, { hit, among }) {
   const tokens = candidates(attacker, among);
   /** @param {TokenDocument} token */
   const offer = (token) => {
-    const namesakes = tokens.filter(({ name }) => name === token.name).map(({ id }) => id);
-    const n = namesakes.sort().indexOf(token.id) + 1;
+    const namesakes = token.parent?.tokens.filter((each) => each.name === token.name && isInSight(each)) ?? [];
+    const n =
+      namesakes
+        .map(({ id }) => id)
+        .sort()
+        .indexOf(token.id) + 1;
     const label = namesakes.length > 1 ? t("token.numbered", { name: token.name, n }) : token.name;
     const choose = () => token.actor && postHit(attacker, hit, token.actor);
     return button(label, choose, { "data-token": token.id, ...highlighting(() => token.object) });

@@ -1,0 +1,183 @@
+"""A random fight with faults, and its own account of what each actor should have been sent."""
+
+import asyncio
+import json
+import random
+import re
+from contextlib import asynccontextmanager
+
+from tests.foundry.exchange import attack
+from tests.foundry.table import LOCATIONS
+
+BLASTER = {"name": "Blaster", "mode": "", "level": 14, "damage": "1d burn", "rof": "10", "rcl": "2", "shots": "99(3)"}
+DROPS_A_LETTER = re.compile(r'"outbox": {("-=|"\w+": {"__)')
+ROUSED = ("unconscious", "prone")
+
+
+def is_write(kind, nth=1):
+    """Picks the lead's nth write of this kind."""
+    seen = []
+
+    def test(request):
+        seen.extend([request] * (request["op"] in ("create", "update") and kind in json.dumps(request)))
+        return len(seen) == nth
+
+    return test
+
+
+class Chaos:
+    # What goes wrong in mid-attack: the service, a tab, or the lead at one of its writes.
+    MISHAPS = ("service", "player", "absent", "delivery", "tidying", "card", "ledger")
+
+    def __init__(self, table, actors, gm, ann):
+        self.table, self.actors, self.gm, self.ann = table, actors, gm, ann
+        self.random = random.Random(7)
+        self.events = {actor: [] for actor in actors}
+        self.round = 1
+        self.moment(actors[0], "turn_start")
+        self.roused = {actor: [] for actor in actors}
+        self.turn, self.service_up = 0, True
+        self.hp = dict.fromkeys(actors, 40)
+        self.mishaps = []
+
+    def moment(self, actor, kind):
+        self.events[actor].append([{"kind": kind, "round": self.round}])
+
+    async def act(self):
+        actor, dice = self.random.choice(self.actors), self.random.random()
+        if dice < 0.06 and self.hp[actor] > 4:
+            await self.exchange(actor)
+        elif dice < 0.35 and self.hp[actor] > -4:
+            await self.blow(actor)
+        elif self.hp[actor] < (40 if dice < 0.5 else -5):
+            healed = self.random.randint(1, 40 - self.hp[actor])
+            self.hp[actor] += healed
+            await self.gm.set_hp(actor, self.hp[actor], settle=False)
+            self.events[actor].append([{"kind": "heal", "amount": healed}])
+        elif dice < 0.85:
+            await self.next_turn()
+        elif dice < 0.93 and self.service_up:
+            await self.rouse()
+        else:
+            await self.fault(actor)
+
+    async def blow(self, actor):
+        where, damage = self.random.choice(list(LOCATIONS)), self.random.randint(1, 9)
+        injury = max(0, damage - 2 * (where == "Skull")) * (4 if where in ("Skull", "Eye") else 1)
+        await self.gm.hit(actor, damage, location=where, type="burn", settle=False)
+        self.hp[actor] -= injury
+        self.events[actor].append([{"kind": "blow", "injury": injury, "location": where}])
+
+    async def exchange(self, victim):
+        """A burst of two hits, answered prompt by prompt, with something going wrong after most steps."""
+        hero = self.actors[0]
+        attacker = self.actors[1] if victim == hero else hero
+        await self.calm()
+        await self.gm.setting("roller", "owner")
+        typed = {}
+        async with self.mishap(self.MISHAPS):
+            tab = self.ann if attacker == hero else self.gm
+            await attack(tab, attacker, victim, "Blaster", total=12, shots=2, settle=False)
+        while queue := (await self.gm.ledger(victim))["queue"]:
+            ask, prompt = queue[0]["result"]["ask"], self.ann.page.locator(".kd-ask")
+            prompt = prompt if await prompt.count() else self.gm.page.locator(".kd-ask")
+            total = self.random.randint(1, 6) if ask["purpose"] == "damage" else self.random.randint(6, 14)
+            choosing = ask["purpose"] == "defense_choice"
+            typed |= {ask["key"]: "dodge", "0.defense": total} if choosing else {ask["key"]: total}
+            await prompt.locator("[name=dice]").fill(str(total))
+            async with self.mishap(("service", "player", "absent", "ledger", None, None)):
+                await prompt.get_by_role("button", name="Dodge (" if choosing else "Use mine").click()
+        await self.gm.setting("roller", "automatic")
+        self.hp[victim] = await self.gm.hp(victim)
+        self.events[victim].append(
+            [{"kind": "attacked", "damage": "1d burn", "by": "bullet", "hits": 2, "typed": typed}]
+        )
+
+    async def calm(self):
+        if not self.service_up:
+            self.table.service.start()
+            self.service_up = True
+        await self.table.settle()
+
+    @asynccontextmanager
+    async def mishap(self, kinds):
+        """Follows hard on whatever is done inside it. Those that have not happened yet come first."""
+        kind = self.random.choice([each for each in kinds if each and each not in self.mishaps] or kinds)
+        self.mishaps += [kind] * bool(kind)
+        world = self.table.world
+        world.was_cut.clear()
+        world.cut = cut = {
+            "delivery": is_write("delivered"),
+            "tidying": lambda request: bool(DROPS_A_LETTER.search(json.dumps(request))),
+            "card": is_write('"card"'),
+            "ledger": is_write('"ledger"'),
+        }.get(kind)
+        yield
+        if cut:
+            await asyncio.wait_for(world.was_cut.wait(), 10)
+            await self.gm.reload()
+        elif kind == "service":
+            self.table.service.kill()
+            self.service_up = False
+        elif kind:
+            # A click that never left the browser is not the module's to keep.
+            for tab in (self.gm, self.ann):
+                await tab.page.evaluate("standin.ping().then(standin.ping)")
+            await (self.ann.reload() if kind == "player" else self.gm.leave())
+            self.gm = self.gm if kind == "player" else await self.table.join("gm", connect=False)
+        await self.calm()
+
+    async def rouse(self):
+        """The GM gets everyone up by hand, or the fight would soon be three bodies."""
+        await self.table.settle()
+        for actor in self.actors:
+            for status in ROUSED:
+                await self.gm.run("(actor, id) => actor.toggleStatusEffect(id, { active: false })", actor, status)
+            self.roused[actor].append(len(self.events[actor]))
+
+    async def next_turn(self):
+        await (self.ann if self.turn == 0 else self.gm).next_turn(settle=False)
+        await self.gm.page.evaluate("standin.ping().then(standin.ping)")  # people are slower than the network
+        await self.ann.page.evaluate("standin.ping()")
+        self.moment(self.actors[self.turn], "turn_end")
+        self.turn = (self.turn + 1) % len(self.actors)
+        for actor in self.actors if self.turn == 0 else ():
+            self.moment(actor, "round_end")
+        self.round += self.turn == 0
+        self.moment(self.actors[self.turn], "turn_start")
+
+    async def fault(self, actor):
+        kind = self.random.choice(["service", "service", "reload", "tab", "rewind", "absent", "refused"])
+        if kind == "service":
+            self.service_up = not self.service_up
+            (self.table.service.start if self.service_up else self.table.service.kill)()
+        elif kind == "reload":
+            await self.gm.reload()
+        elif kind == "tab":
+            await (await self.table.join("gm", connect=False)).leave()
+        elif kind == "rewind" and self.turn > 0:
+            await self.gm.run(
+                "async () => { const [combat] = game.combats; await combat.previousTurn(); await combat.nextTurn(); }"
+            )
+        elif kind == "absent":
+            await self.gm.leave()
+            self.hp[self.actors[0]] -= 3
+            await self.ann.set_hp(self.actors[0], self.hp[self.actors[0]], settle=False)
+            self.events[self.actors[0]].append([{"kind": "blow", "injury": 3}])
+            self.gm = await self.table.join("gm", connect=False)
+        elif kind == "refused":
+            await self.gm.run("(actor) => game.modules.get('knockdown').api.send(actor, { kind: 'nonsense' })", actor)
+
+
+def seeds_of(table, actor):
+    """Only the dice are taken from the module: the seed of each blow in order, and of each turn by round and kind."""
+    blows, turns = {}, {}
+    for request in table.writes_to(actor):
+        for text in request.get("data", {}).get("flags", {}).get("knockdown", {}).get("ledger", {}).values():
+            history = json.loads(text)["history"] if isinstance(text, str) else []
+            entry = history[-1]["entry"] if history else {"events": []}
+            if entry["events"] and "turn" in entry:
+                turns[entry["turn"]["mark"] % 3_000_000 // 3, entry["events"][0]["kind"]] = entry["seed"]
+            elif entry["events"]:
+                blows[entry["id"]] = entry["seed"]
+    return list(blows.values()), turns
