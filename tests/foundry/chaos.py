@@ -38,14 +38,14 @@ class Chaos:
         self.roused = {actor: [] for actor in actors}
         self.turn, self.service_up = 0, True
         self.hp = dict.fromkeys(actors, 40)
-        self.mishaps = []
+        self.attacks, self.mishaps = 0, []
 
     def moment(self, actor, kind):
         self.events[actor].append([{"kind": kind, "round": self.round}])
 
     async def act(self):
         actor, dice = self.random.choice(self.actors), self.random.random()
-        if dice < 0.06 and self.hp[actor] > 4:
+        if dice < 0.06 and self.hp[actor] > 4 and self.attacks < 5:
             await self.exchange(actor)
         elif dice < 0.35 and self.hp[actor] > -4:
             await self.blow(actor)
@@ -74,10 +74,10 @@ class Chaos:
         attacker = self.actors[1] if victim == hero else hero
         await self.calm()
         await self.gm.setting("roller", "owner")
-        typed = {}
-        async with self.mishap(self.MISHAPS):
+        self.attacks, typed = self.attacks + 1, {}
+        async with self.mishap(("delivery", "tidying", "card", "service", "absent")):
             tab = self.ann if attacker == hero else self.gm
-            await attack(tab, attacker, victim, "Blaster", total=12, shots=2, settle=False)
+            await attack(tab, attacker, victim, "Blaster", total=12, shots=2, mods=["+120 however hurt"], settle=False)
         while queue := (await self.gm.ledger(victim))["queue"]:
             ask, prompt = queue[0]["result"]["ask"], self.ann.page.locator(".kd-ask")
             prompt = prompt if await prompt.count() else self.gm.page.locator(".kd-ask")

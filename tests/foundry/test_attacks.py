@@ -69,7 +69,7 @@ async def test_a_hit_with_no_target_or_several_asks_whom_and_strikes_once(table)
     assert await gm.cards.count() == 0
 
     await target(ann, first, second)
-    await roll(ann, hero, "Axe", mods=["-5 to hit Neck"])
+    await roll(ann, hero, "Axe", total=8, mods=["-5 to hit Neck"])
     await ann.reload()
     # The player names one, and the GM names the other while her click is on its way.
     table.world.hold = lambda request: "outbox" in str(request)
