@@ -78,6 +78,23 @@ def test_the_summary_keeps_the_figures_back():
     assert summary.endswith("Ann shoots at Bo with Rifle and misses.")
 
 
+@pytest.mark.parametrize(
+    ("attack", "given", "summary"),
+    [
+        ({}, {"0.defense": 9}, "Orc dodges."),
+        ({}, {"0.defense": 10}, "Orc fails to dodge and is hurt."),
+        ({"dr": 5}, {"0.defense": 10}, "Orc fails to dodge and is not hurt."),
+        ({"hits": 3}, {"0.defense": 9}, "Orc dodges and is hurt."),
+        ({}, {"0.defense_choice": "none"}, "Orc does not defend and is hurt."),
+    ],
+)
+def test_onlookers_are_told_whether_what_got_past_the_defense_hurt(attack, given, summary):
+    orc = {"name": "Orc", "hp_max": 20, "ht": 10, "dodge": 9}
+    event = {"kind": "attacked", "damage": "2 pi", "by": "bullet", "location": "torso", **attack}
+    params = {"combatant": orc, "events": [event], "given": {"0.defense_choice": "dodge", **given}}
+    assert knockdown.call("gurps.resolve", params)["summary"] == summary
+
+
 def test_a_ready_will_not_guess_between_two_weapons():
     swords = [{"name": name, "skill": 12, "damage": "1d cut"} for name in ("Broadsword", "Shortsword")]
     commands = [

@@ -48,6 +48,7 @@ class Bout(Working, ABC, Generic[S]):
     name = "The target"
     already_told: tuple[str, ...] = ()  # conditions whose change the facts have put in better words
     in_a_fight = False  # one that has started
+    lead_ups = 0  # how many of the `news` only lead up to a blow
 
     def __init__(self, request: Request, source: Source, state: S) -> None:
         super().__init__(request, source)
@@ -66,6 +67,11 @@ class Bout(Working, ABC, Generic[S]):
             self.facts.append(fact)
         if seen:
             self.news.append(seen)
+
+    def lead_up(self, fact: str, seen: str) -> None:
+        """Tells what comes before a blow, such as a defense. An onlooker is still told whether the blow hurt."""
+        self.lead_ups += 1
+        self.tell(fact, seen)
 
     @abstractmethod
     def standing(self) -> Standing: ...

@@ -49,10 +49,11 @@ def _news(bout: Bout[Any], gained: list[Condition], lost: list[Condition], rolle
     phrases = bout.news
     if gained or lost:
         phrases = [*phrases, *(each.lost for each in lost), *(each.gained for each in gained)]
-    if any(phrases):
-        return list(dict.fromkeys(filter(None, phrases)))
-    if bout.wounds or bout.injury:
-        return ["is hurt" if bout.injury else "is not hurt"]
+    phrases = list(filter(None, phrases))
+    if (bout.wounds or bout.injury) and len(phrases) == bout.lead_ups:
+        phrases.append("is hurt" if bout.injury else "is not hurt")
+    if phrases:
+        return list(dict.fromkeys(phrases))
     if rolled:
         return ["holds on" if bout.outcome() == "up" else f"is still {bout.outcome()}"]
     # What follows ", so" is the GM's: "does nothing, so needs no roll" would tell players how badly hurt they are.

@@ -96,7 +96,7 @@ def _try_a_defense(fighter: Fighter, incoming: Incoming) -> Incoming:
     asked = fighter.ask("defense_choice", options.choices(), "Which second defense" if incoming.failed else "")
     chosen = options.take(str(asked.choice), asked.key)
     if chosen is None:
-        fighter.tell("does not defend", "does not defend")
+        fighter.lead_up("does not defend", "does not defend")
         return incoming
     consciousness.defend(fighter, None)
     if "feverish" in chosen.extras and not fighter.is_out():
@@ -176,7 +176,7 @@ def _succeed(fighter: Fighter, incoming: Incoming, chosen: Chosen, thrown: Throw
     if share:
         fighter.step("burst.dodge", f"That stops{share}.")
     verb = "critically " * result.critical + _VERBS[kind]
-    fighter.tell(f"{verb}{share}{_how(chosen)} {thrown.shown}", verb)
+    fighter.lead_up(f"{verb}{share}{_how(chosen)} {thrown.shown}", verb)
     if attack.by == "melee":
         if chosen.defense.mode and not chosen.defense.mode.limb and attack.unarmed and attack.attacker:
             _cut_the_limb(fighter, attack, chosen.defense.mode)
@@ -208,7 +208,7 @@ def _cut_the_limb(fighter: Fighter, attack: Attacked, mode: Mode) -> None:
 def _fail(fighter: Fighter, incoming: Incoming, chosen: Chosen, thrown: Thrown) -> Incoming:
     kind, mode = chosen.defense.kind, chosen.defense.mode
     verb = f"{'critically ' * thrown.verdict.critical}fails to {kind}"
-    fighter.tell(f"{verb}{_how(chosen)} {thrown.shown}", verb)
+    fighter.lead_up(f"{verb}{_how(chosen)} {thrown.shown}", verb)
     if mode and mode.limb and not incoming.attack.unarmed and incoming.attack.by == "melee":
         fighter.step("parry.unarmed", "The attacker may have the blow hit the parrying arm instead: amend it if so.")
     mishap = then(_mishap, kind, mode, "feverish" in chosen.extras) if thrown.verdict.critical else None
