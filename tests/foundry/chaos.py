@@ -1,7 +1,11 @@
-"""A random fight with faults, and its own account of what each actor should have been sent."""
+"""A random fight with faults, and its own account of what each actor should have been sent.
+
+KNOCKDOWN_CHAOS_SEED=3 plays another fight.
+"""
 
 import asyncio
 import json
+import os
 import random
 import re
 from contextlib import asynccontextmanager
@@ -31,7 +35,7 @@ class Chaos:
 
     def __init__(self, table, actors, gm, ann):
         self.table, self.actors, self.gm, self.ann = table, actors, gm, ann
-        self.random = random.Random(7)
+        self.random = random.Random(int(os.environ.get("KNOCKDOWN_CHAOS_SEED", "7")))
         self.events = {actor: [] for actor in actors}
         self.round = 1
         self.moment(actors[0], "turn_start")
@@ -90,7 +94,7 @@ class Chaos:
         await self.gm.setting("roller", "automatic")
         self.hp[victim] = await self.gm.hp(victim)
         self.events[victim].append(
-            [{"kind": "attacked", "damage": "1d burn", "by": "bullet", "hits": 2, "typed": typed}]
+            [{"kind": "attacked", "damage": "1d burn", "by": "bullet", "tight_beam": True, "hits": 2, "typed": typed}]
         )
 
     async def calm(self):

@@ -173,7 +173,8 @@ async def test_500_events_with_faults_end_as_they_would_sent_straight_to_the_ser
     gm, ann = await table.join("gm"), await table.join("ann")
     await gm.setting("roller", "automatic")
     await gm.setting("attacks", True)
-    await gm.setting("houseRules", '{"catch_fire": false}')  # its blows burn only so as to cause no knockback
+    options = {"catch_fire": False}  # its blows burn only so as to cause no knockback
+    await gm.setting("houseRules", json.dumps(options))
     await table.fight(gm, *actors)
     chaos = Chaos(table, actors, gm, ann)
     while sum(map(len, chaos.events.values())) < 500:
@@ -192,7 +193,9 @@ async def test_500_events_with_faults_end_as_they_would_sent_straight_to_the_ser
             turn = events[0].pop("round", None)
             seed = turn_seeds.get((turn, events[0]["kind"]), "unsent") if turn else seeds.pop(0)
             given = events[0].pop("typed", {})
-            result = table.service.call("gurps.resolve", combatant=combatant, events=events, seed=seed, given=given)
+            result = table.service.call(
+                "gurps.resolve", combatant=combatant, events=events, seed=seed, given=given, options=options
+            )
             combatant, rolls = result["combatant"], rolls + len(result["rolls"])
             if count in chaos.roused[actor]:
                 combatant["conditions"] = [name for name in combatant["conditions"] if name not in ROUSED]
