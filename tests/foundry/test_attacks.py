@@ -6,7 +6,7 @@ import re
 from playwright.async_api import expect
 
 from tests.foundry.exchange import CLUB, attack, npc_defends, prompts, sit_down, throw
-from tests.foundry.sheets import faces_of, fighter, roll, target
+from tests.foundry.sheets import SMG, faces_of, fighter, maneuver, roll, target
 
 COUNT_CLICKS = (
     "addEventListener('click', (event) => { globalThis.clicks = (globalThis.clicks ?? 0) + event.isTrusted; }, true)"
@@ -36,6 +36,9 @@ async def test_five_rounds_take_one_click_each_for_attack_defense_and_damage(tab
         await attack(bob, archer, ogre, "SMG", total=10, shots=3)  # three hits
         await throw(bob, "Roll", 1, 1, 2, 2, 3, 3)
         assert (await clicks(), await bob.hp(ogre)) == ([0, 0, 2], 179 - 21 * turn)
+        await expect(bob.cards.last).to_contain_text(
+            "Ogre fails to dodge and is hurt.2d pi · Rolled: 2, 4, 6 · Hits: 3"
+        )
         await bob.next_turn()
 
         await attack(gm, ogre, hero, "Club")
@@ -126,8 +129,42 @@ async def test_any_part_can_be_amended_and_undo_takes_back_what_was_sent_to_the_
     assert await gm.statuses(hero) == ""
 
     await attack(ann, hero, orc, total=18)
+    await expect(ann.cards.last).to_contain_text("Critical miss for Ann, with Axe (Swung).")
     await gm.type_dice(16)
+    await expect(ann.cards.last).to_contain_text("Critical miss for Ann, with Axe (Swung).Ann falls prone.")
     assert (await gm.statuses(hero), await gm.cards.count()) == ("prone", 5)
+
+
+async def test_the_card_says_what_was_read_and_assumed_and_undo_takes_back_the_whole_exchange(table):
+    punch = {"name": "Natural Attacks", "mode": "Punch", "level": 14, "damage": "1d-1 cr"}
+    hero = fighter(table, "Ann", "ann", melee=[punch], ranged=[SMG | {"name": "Laser", "damage": "3d(2) burn"}])
+    orc = fighter(table, "Orc", hp=30)
+    gm, ann = await sit_down(table, "ann")
+    await gm.setting("roller", "gm")
+    await table.fight(gm, hero, orc)
+    await maneuver(ann, hero, "aoa_strong")
+    retreat = gm.cards.get_by_role("button", name="Dodge and retreat")
+
+    await attack(ann, hero, orc, "Natural Attacks")
+    await expect(gm.cards).to_contain_text("Ann attacks Orc with Natural Attacks (Punch).1d-1 cr · A strong blow")
+    await throw(gm, "Dodge and retreat (12)", *faces_of(13))
+    await throw(gm, "Roll", 6)
+    assert (await gm.hp(orc), await gm.statuses(orc)) == (23, "shock2")
+    await gm.click("Undo")
+    assert (await gm.hp(orc), await gm.statuses(orc)) == (30, "")
+    await attack(ann, hero, orc, "Natural Attacks")
+    await expect(retreat).to_have_count(1)
+    await gm.click("Undo")
+
+    # Nothing but the browsers knows of a retreat that answered no card.
+    await roll(gm, orc, "Dodge", mods=["+3 retreat"])
+    await ann.reload()
+    await attack(ann, hero, orc, "Natural Attacks")
+    assert (await prompts(gm), await retreat.count()) == (1, 0)
+    await gm.click("Undo")
+
+    await attack(ann, hero, orc, "Laser")
+    await expect(gm.cards.last).to_contain_text("At or past 1/2D range: no · Kind of attack: bullet or beam")
 
 
 async def test_the_sheet_and_the_dialog_answer_attacks_in_order_and_nothing_lands_twice(table):

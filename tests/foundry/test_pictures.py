@@ -3,9 +3,9 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.foundry.exchange import attack, throw
 from tests.foundry.sheets import fighter
 from tests.foundry.test_areas import open_area
-from tests.foundry.test_attacks import attack, throw
 from tests.pictures import picture, serious_faults
 
 

@@ -13,6 +13,9 @@ export const purposeOf = (key) => key.split(".")[1];
 export const attackIn = ({ events }) =>
   events.length === 1 && events[0].kind === "attacked" && !events[0].defense_only ? events[0] : undefined;
 
+/** As a sheet lists it: `Natural Attacks (Punch)`. @param {GameEvent} event @returns {string} */
+export const weaponIn = ({ weapon = "", mode }) => (weapon && mode ? `${weapon} (${mode})` : weapon);
+
 /** @param {Partial<Entry>} entry */
 export const askOf = ({ state, result }) =>
   state === "asking" && result?.status === "waiting" ? result.ask : undefined;

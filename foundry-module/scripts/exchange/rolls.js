@@ -8,7 +8,7 @@ import { guarded, isHidden, nameOf } from "../foundry.js";
 import { host } from "../hosts/host.js";
 import { enqueue } from "../queue.js";
 import { runsAttacks } from "../settings.js";
-import { awaitsDefense } from "./attack.js";
+import { awaitsDefense, weaponIn } from "./attack.js";
 import { letters, post, postHit, postOrder } from "./outbox.js";
 
 export function watchRolls() {
@@ -25,7 +25,7 @@ function attacked({ actor, token, secrecy, targets, outcome, event, assumed }) {
   const attack = {
     from: actor.uuid,
     name: (!actor.hasPlayerOwner && token?.name) || nameOf(actor),
-    weapon: event.weapon,
+    weapon: weaponIn(event),
     unseen: token?.hidden || isHidden(actor),
     assumed,
   };

@@ -5,7 +5,7 @@
  * @import { Row } from "./game-aid-weapons.js"
  */
 
-import { combatantsOf } from "../foundry.js";
+import { combatantsOf, ID } from "../foundry.js";
 import { hostSetting } from "../settings.js";
 import { LONGEST_NAME, skillsOf } from "./game-aid-sheet.js";
 import { plainName, rowsOf, sentBy } from "./game-aid-weapons.js";
@@ -70,25 +70,33 @@ function weapon(row, skills) {
 }
 
 /**
- * The Game Aid keeps no record of these. Every client hears every roll, so each keeps its own, by actor uuid.
- * @type {Map<string, {turn: string, retreated: boolean, attackedWith: Set<string>}>}
+ * The Game Aid keeps no record of these. Every client hears every roll, so each keeps its own, where a reload finds it.
+ * @typedef {{turn: string, retreated: boolean, attackedWith: string[]}} Heard
+ * @param {Actor} actor
  */
-const heard = new Map();
+const heardKey = (actor) => `${ID}.heard.${actor.uuid}`;
 
 /** @param {Actor} actor */
 const fightingAs = (actor) => combatantsOf(actor).find(({ parent }) => parent?.started);
 
-/** What has been heard since the actor's turn last began. @param {Actor} actor */
-export function thisTurn(actor) {
+/** What has been heard since the actor's turn last began. @param {Actor} actor @returns {Heard} */
+function thisTurn(actor) {
   const combatant = fightingAs(actor);
   const combat = combatant?.parent;
   const isToCome = combat && combat.turns.indexOf(combatant) > (combat.turn ?? 0);
   const turn = combat ? `${combat.id} ${combat.round - Number(isToCome)}` : "";
-  const known = heard.get(actor.uuid);
-  if (known?.turn === turn) return known;
-  const fresh = { turn, retreated: false, attackedWith: new Set() };
-  heard.set(actor.uuid, fresh);
-  return fresh;
+  const known = JSON.parse(sessionStorage.getItem(heardKey(actor)) ?? "null");
+  return known?.turn === turn ? known : { turn, retreated: false, attackedWith: [] };
+}
+
+/** @type {(actor: Actor, used: {retreat?: boolean, weapon?: string}) => void} */
+export function noteUsed(actor, { retreat = false, weapon }) {
+  const { turn, retreated, attackedWith } = thisTurn(actor);
+  const weapons = [...new Set(attackedWith.concat(weapon ?? []))];
+  sessionStorage.setItem(
+    heardKey(actor),
+    JSON.stringify({ turn, retreated: retreated || retreat, attackedWith: weapons }),
+  );
 }
 
 /** @param {Actor} actor @returns {Json} */
@@ -105,7 +113,7 @@ export function defending(actor) {
     parries: parriesIn(actions).slice(0, MOST_LISTED),
     blocks: score(actions.totalBlocks),
     retreated,
-    attacked_with: [...attackedWith].slice(0, MOST_LISTED),
+    attacked_with: attackedWith.slice(0, MOST_LISTED),
     modifiers,
   };
   return { defender };

@@ -8,7 +8,7 @@
 
 import { guarded, t } from "../foundry.js";
 import { hostSetting } from "../settings.js";
-import { score, thisTurn } from "./game-aid-defenses.js";
+import { noteUsed, score } from "./game-aid-defenses.js";
 import { aimedAt, shown } from "./game-aid-modifiers.js";
 import { plainName, rowsOf, sentBy } from "./game-aid-weapons.js";
 import { systemOf } from "./host.js";
@@ -71,8 +71,7 @@ function heard(on, data, actorId, tokenId, isOurs) {
   if (!rolled || !actor) return;
   const row = rowFor(actor, rolled, data);
   const isDefense = ["dodge", "parry", "block"].includes(rolled.kind);
-  if (isDefense) thisTurn(actor).retreated ||= (shown(data.targetmods ?? [], "retreat") ?? 0) > 0;
-  else if (row) thisTurn(actor).attackedWith.add(row.name);
+  noteUsed(actor, isDefense ? { retreat: (shown(data.targetmods ?? [], "retreat") ?? 0) > 0 } : { weapon: row?.name });
   if (!isOurs) return;
   // Read now: by the time of the message, the roller may have picked another target.
   const roll = isDefense ? defense(rolled.kind, row, data) : attack(actor, row, data);

@@ -8,14 +8,14 @@
  * @typedef {NonNullable<Entry["attack"]> & {damage?: string, terms: Term[]}} AttackShown
  */
 
-import { attackIn, CHOICE, DEFENSE } from "../exchange/attack.js";
+import { attackIn, CHOICE, DEFENSE, weaponIn } from "../exchange/attack.js";
 import { actorAt, t } from "../foundry.js";
 import { description } from "../service.js";
 import { h } from "../shared/dom.js";
 import { fieldsOf } from "../shared/protocol.js";
 
 /** The fields of an attack that its card shows and the GM may amend, besides any that were assumed. */
-const TERMS = ["location", "hits", "penalty", "from", "critical", "unaware", "half_range"];
+const TERMS = ["location", "hits", "penalty", "from", "critical", "strong", "unaware", "half_range", "divisor"];
 
 /** @type {(entry: Entry, more?: string[]) => Field[]} */
 export function termsOf({ attack }, more = []) {
@@ -27,7 +27,7 @@ export function termsOf({ attack }, more = []) {
 /** @type {(field: Field, event: GameEvent) => string} */
 function spelled({ id, label, type, choices, default: usual }, event) {
   const value = event[id] ?? usual;
-  if (type === "boolean" && value) return label;
+  if (type === "boolean") return value ? label : t("attack.term", { label, value: t("attack.no") });
   const word = value ? (choices?.find((choice) => choice.id === value)?.label ?? value) : t("attack.none");
   return t("attack.term", { label, value: String(word).toLowerCase() });
 }
@@ -53,15 +53,25 @@ export function whoStruck({ name, weapon, unseen }, target, unveiled = false) {
   return t(weapon ? "attack.with" : "attack.plain", { name, target, weapon: weapon ?? "" });
 }
 
+/** An entry that is a roll on a critical miss table. @type {(entry: Entry) => {weapon: string} | undefined} */
+export function fumbleShown({ events: [event] }) {
+  return event?.kind === "critical_miss" ? { weapon: weaponIn(event) } : undefined;
+}
+
+/** @type {(fumble: {weapon: string}, name: string) => string} */
+export const whoFumbled = ({ weapon }, name) => t(weapon ? "attack.fumbleWith" : "attack.fumble", { name, weapon });
+
 /** The GM, and the attacker's own players. @param {AttackShown} attack */
 export const knowsAttacker = ({ from }) => game.user.isGM || Boolean(actorAt(from)?.isOwner);
 
-/** @type {(attack: AttackShown) => Child[]} */
-export function terms(attack) {
+/** The attacker's own dice are shown even where the wound is the GM's secret. @type {(attack: AttackShown, result: Card["result"]) => Child[]} */
+export function terms(attack, result) {
   const known = knowsAttacker(attack);
   /** @param {boolean} assumed */
   const texts = (assumed) => attack.terms.filter((term) => term.assumed === assumed).map(({ text }) => text);
-  const read = [known && attack.damage, ...texts(false)].filter(Boolean).join(" · ");
+  const totals = (result?.rolls ?? []).filter(({ purpose }) => purpose === "damage").map(({ total }) => total);
+  const rolled = totals.length > 0 && t("attack.damageRolled", { totals: totals.join(", ") });
+  const read = [...(known ? [attack.damage, rolled] : []), ...texts(false)].filter(Boolean).join(" · ");
   const assumed = known && texts(true).join(" · ");
   return [read && h("small", {}, read), assumed && h("small", {}, t("attack.assumed", { terms: assumed }))];
 }

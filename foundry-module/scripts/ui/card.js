@@ -16,9 +16,9 @@ import { duration, lines, working } from "../shared/working.js";
 import { question, targetButtons } from "./aiming.js";
 import { openAmend } from "./amend.js";
 import { promptOrProgress } from "./asking.js";
-import { knowsAttacker, progress, terms, whoStruck } from "./attack.js";
+import { knowsAttacker, progress, terms } from "./attack.js";
 import { dueButtons, remedyButtons } from "./due.js";
-import { headline } from "./message.js";
+import { headline, opening } from "./message.js";
 import { openPanel } from "./panel.js";
 import { subjectAt } from "./subject.js";
 import { tokenLink } from "./token-link.js";
@@ -59,7 +59,7 @@ function entryCard(card) {
   const mayLook = game.user.isGM || !card.secret;
   // The working has the attacker's damage dice.
   const veiled = attack && (attack.unseen || card.quiet) && !knowsAttacker(attack);
-  const struck = attack && whoStruck(attack, card.name, knowsAttacker(attack));
+  const struck = opening(card, attack && knowsAttacker(attack));
   const underWay = state === "new" || state === "asking";
   const link = livePart((subject) => [subject && tokenLink(subject.actor)]);
   const asking = livePart((subject) => [subject ? promptOrProgress(subject, card) : gone(card)]);
@@ -74,7 +74,7 @@ function entryCard(card) {
       { class: "kd-summary" },
       (underWay && struck) || (mayLook && result?.status === "done" && result.line) || headline(card),
     ),
-    attack && !["undone", "discarded"].includes(state) && [...terms(attack), progress(card, attack, mayLook)],
+    attack && !["undone", "discarded"].includes(state) && [...terms(attack, result), progress(card, attack, mayLook)],
     link.element,
     mayLook && [
       explanation(card),

@@ -3,14 +3,15 @@
  * @import { Entry } from "../stored.js"
  * @import { AttackShown } from "./attack.js"
  * @typedef {Pick<Entry, "id" | "state" | "result" | "error" | "doubt" | "quiet" | "blind" | "clears" | "rewound"> & {actor: string,
- *   name: string, secret: boolean, seconds: number, waited: number, count: number, attack?: AttackShown}} Card
+ *   name: string, secret: boolean, seconds: number, waited: number, count: number, attack?: AttackShown,
+ *   fumble?: {weapon: string}}} Card
  */
 
 import { entriesOf, pack } from "../flags.js";
 import { actorAt, ID, insiders, isHidden, messageAt, nameOf, t } from "../foundry.js";
 import { h } from "../shared/dom.js";
 import { isPlayers } from "../shared/protocol.js";
-import { attackShown, whoStruck } from "./attack.js";
+import { attackShown, fumbleShown, whoFumbled, whoStruck } from "./attack.js";
 
 /**
  * Made once, under the entry's id, and rewritten as the entry moves on.
@@ -23,6 +24,7 @@ export async function postCard(actor, entry) {
   const card = {
     ...{ id, state, error, doubt, quiet, blind, clears, rewound, name },
     attack: attackShown(entry),
+    fumble: fumbleShown(entry),
     result: entry.result && { ...entry.result, combatant: undefined, traits: undefined },
     secret: !actor.hasPlayerOwner,
     seconds: events.reduce((sum, event) => sum + (event.seconds ?? 0), 0),
@@ -40,9 +42,15 @@ export async function postCard(actor, entry) {
   else await ChatMessage.create({ ...data, _id: id, speaker: { alias: t("name") } }, { keepId: true });
 }
 
+/** What began it, if that was an attack or a critical miss. @type {(card: Card, unveiled?: boolean) => string | undefined} */
+export const opening = ({ attack, fumble, name }, unveiled) =>
+  attack ? whoStruck(attack, name, unveiled) : fumble && whoFumbled(fumble, name);
+
 /** @param {Card} card */
-export function headline({ state, result, name, clears, rewound, attack }) {
-  if (attack && (state === "new" || state === "asking")) return whoStruck(attack, name);
+export function headline(card) {
+  const { state, result, name, clears, rewound } = card;
+  const begun = (state === "new" || state === "asking") && opening(card);
+  if (begun) return begun;
   if (state === "undone" && rewound) return t("card.rewound", { name });
   if (clears) return t(state === "undone" ? "card.unCleared" : "card.cleared", { name });
   return result?.status === "done" ? result.summary : t(`card.${state}`, { name });

@@ -90,9 +90,13 @@ class Description(Struct, kw_only=True):
     answers: list[Entry] = []  # labels for those of an ask's `choices` whose own names will not do
 
 
-def form(label: str, help: str = "", *, main: bool = False, choices: str = "", type: str = "") -> Meta:  # noqa: A002
-    """Annotates a field that forms should offer. `choices` names a list of the description."""
-    return Meta(title=label, description=help or None, extra={"main": main, "choices": choices, "type": type})
+def form(label: str, help: str = "", *, main: bool = False, choices: str = "", type: str = "", **labels: str) -> Meta:  # noqa: A002
+    """Annotates a field that forms should offer.
+
+    `choices` names a list of the description. `labels` name those of a literal's values that need more words.
+    """
+    extra = {"main": main, "choices": choices, "type": type, "labels": labels}
+    return Meta(title=label, description=help or None, extra=extra)
 
 
 def describe(request: type[Struct], bout: type[Bout[Any]], **parts: Any) -> Description:
@@ -145,7 +149,9 @@ def _field(info: msgspec.structs.FieldInfo, meta: Meta, lists: Mapping[str, Any]
     elif extra.get("type"):
         field.type = extra["type"]
     elif get_origin(kinds[0]) is Literal:
-        field.type, field.choices = "choice", [Entry(value, label_of(value)) for value in get_args(kinds[0])]
+        labels = extra.get("labels", {})
+        field.type = "choice"
+        field.choices = [Entry(value, labels.get(value) or label_of(value)) for value in get_args(kinds[0])]
     elif is_struct(kinds[0]):
         field.type, field.fields = "group", _fields(kinds[0], lists)
     elif str in kinds:

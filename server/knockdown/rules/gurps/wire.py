@@ -141,7 +141,7 @@ class Blow(Event, frozen=True, tag="blow"):
 class Attacked(Blow, frozen=True, tag="attacked"):
     """An attack that is on target. The combatant chooses a defense and rolls it, and takes the blows that get by."""
 
-    by: Annotated[By, form("Kind of attack", main=True)] = "melee"
+    by: Annotated[By, form("Kind of attack", main=True, bullet="Bullet or beam")] = "melee"
     hits: Annotated[Annotated[int, Meta(ge=1, le=1_000)], form("Hits", "Of a burst.")] = 1
     penalty: Annotated[
         Annotated[int, Meta(ge=-10_000, le=10_000)], form("Penalty to defend", "From a feint or a Deceptive Attack.")
