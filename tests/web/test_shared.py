@@ -19,7 +19,7 @@ def test_the_modules_copy_is_fresh_and_holds_nothing_else():
 
 def test_the_shared_words_are_all_that_the_page_needs():
     words = json.loads((SHARED / "en.json").read_text("utf-8"))
-    scripts = [*SHARED.glob("*.js"), *(ROOT / "server/knockdown/web").glob("*.js")]
+    scripts = [*SHARED.glob("*.js"), *(ROOT / "server/knockdown/web").rglob("*.js")]
     keys = {key for path in scripts for key in re.findall(r'\bt\("(\w+)\.(\w+)"', path.read_text("utf-8"))}
     assert len(keys) > 5
     assert [(group, name) for group, name in keys if name not in words.get(group, {})] == []

@@ -132,16 +132,27 @@ class Log:
             if not in_its_place and (str(own).isdecimal() or (isinstance(own, str) and own in self._ids)):
                 raise invalid(f"commands[{index}].id", "in a log, an id is the entry's number or a text not yet used.")
 
+    def _last_change(self) -> Splice | None:
+        entries, last = self.saved.entries, self.saved.corrections[-1] if self.saved.corrections else None
+        if last and last.at + len(last.entries) == len(entries):
+            return last
+        return Splice(len(entries) - 1, [], entries[-1].line or entries[-1].said) if entries else None
+
+    @property
+    def undo_text(self) -> str | None:
+        """What `undo` would take back."""
+        return splice.text if (splice := self._last_change()) else None
+
+    @property
+    def redo_text(self) -> str | None:
+        return self.saved.undone[-1].text if self.saved.undone else None
+
     def undo(self) -> Played:
-        saved = self.saved
-        last = saved.corrections[-1] if saved.corrections else None
-        if last and last.at + len(last.entries) == len(saved.entries):
-            splice = saved.corrections.pop()
-        elif saved.entries:
-            splice = Splice(len(saved.entries) - 1, [], saved.entries[-1].line or saved.entries[-1].said)
-        else:
+        saved, splice = self.saved, self._last_change()
+        if splice is None:
             raise illegal("There is nothing to undo.")
         saved.undone.append(self._swap(splice))
+        saved.corrections = [each for each in saved.corrections if each is not splice]
         return self._told(f"Undone: {splice.text}")
 
     def redo(self) -> Played:

@@ -21,9 +21,11 @@ Number = Annotated[int, Meta(ge=1, le=MAX_LOG)]
 
 
 class Logged(Played, tag="done"):
-    """A result of `fight.play`, with the saved fight to keep."""
+    """A result of `fight.play`, with the saved fight to keep. `undo` and `redo` say what each would swap."""
 
     log: Any
+    undo: str | None
+    redo: str | None
 
 
 class OnLog(Input, frozen=True):
@@ -66,7 +68,9 @@ class Correct(Dicing, frozen=True):
 
 
 def _with_log(log: Log, result: Result) -> Logged | Waiting:
-    return result if isinstance(result, Waiting) else Logged(**asdict(result), log=log.saved)
+    if isinstance(result, Waiting):
+        return result
+    return Logged(**asdict(result), log=log.saved, undo=log.undo_text, redo=log.redo_text)
 
 
 def _reading(do: Callable[[Log], Played]) -> Callable[[Any], Job[Any]]:

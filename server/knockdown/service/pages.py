@@ -29,7 +29,7 @@ def _page_files() -> dict[str, bytes]:
     own = files_under(package / "web")
     copied = ("scripts/shared/", "styles/shared", "lang/")
     files = {f"/web/{name}": body for name, body in own.items()}
-    files |= {f"/shared/{name}": body for name, body in files_under(package / "shared_js").items()}
+    files |= {f"/shared_js/{name}": body for name, body in files_under(package / "shared_js").items()}
     files |= {f"/module/{name}": body for name, body in module_files().items() if name.startswith(copied)}
     return {"/": own["index.html"], **{path: body for path, body in files.items() if Path(path).suffix in _TYPES}}
 

@@ -1,0 +1,321 @@
+/**
+ * A fight kept in this browser. A move goes into the stored outbox first, and leaves it in the same transaction that
+ * stores its outcome, so it is played once whatever happens to the tab or the service.
+ * @import { Description, Json } from "../../shared_js/protocol.js"
+ * @import { Kept, Move } from "./record.js"
+ * @import { Rules } from "./rules.js"
+ * @import { Command, Desk, Entry, Sent, View } from "./types.js"
+ */
+
+import { Refusal, Unreachable } from "../../shared_js/client.js";
+import { askFor, diceSetting, forgetDice, keepDice } from "./dice.js";
+import * as outbox from "./outbox.js";
+import { entriesOf, keptOf, RECENT_ENTRIES, recordFrom, turnOf, viewOf } from "./record.js";
+import { Store } from "./store.js";
+
+/** How long a caller waits for the rules before it is told that its move is saved and will follow. */
+const PATIENCE_MS = 1500;
+const ILLEGAL = -32007;
+/** These mean something else on another turn. */
+const OF_ONE_TURN = ["act", "next", "start", "end"];
+
+/** @implements {Desk} */
+export class LocalDesk {
+  view = /** @type {View} */ (/** @type {unknown} */ (null));
+  game = /** @type {Description} */ (/** @type {unknown} */ (null));
+  /** Settles when there is a view to draw. @type {Promise<void>} */
+  ready;
+  #rules;
+  #store;
+  #kept;
+  /** @type {{log: string | null, entries: Entry[]}} */
+  #read = { log: null, entries: [] };
+  #events = new EventTarget();
+  #leaving = new AbortController();
+  /** The moves whose callers will show a refusal themselves. @type {Set<string>} */
+  #awaited = new Set();
+  #isOpen = false;
+  #sending = Promise.resolve();
+
+  /**
+   * @param {Rules} rules
+   * @param {string} ruleset each game keeps its own fight
+   */
+  constructor(rules, ruleset) {
+    this.#rules = rules;
+    this.ruleset = ruleset;
+    this.signal = this.#leaving.signal;
+    this.#kept = recordFrom(ruleset, undefined);
+    const catchUp = () => this.#update().then(() => this.#send());
+    this.#store = new Store(`fight.${ruleset}`, (stored) => recordFrom(ruleset, stored), catchUp);
+    this.ready = new Promise((resolve) => this.#events.addEventListener("change", () => resolve(), { once: true }));
+    rules.events.addEventListener("change", catchUp, { signal: this.signal });
+    document.addEventListener("visibilitychange", catchUp, { signal: this.signal });
+    addEventListener("storage", () => this.#tell(), { signal: this.signal });
+    catchUp();
+  }
+
+  close() {
+    this.#leaving.abort();
+    this.#store.close();
+  }
+
+  get pending() {
+    return this.#kept.outbox.filter(({ progress }) => !progress.ask).map(({ id, label }) => ({ id, label }));
+  }
+
+  get refused() {
+    return this.#kept.refused.filter(({ id }) => !this.#awaited.has(id));
+  }
+
+  get dice() {
+    return diceSetting(this.ruleset);
+  }
+
+  /** Why the fight would not outlast a reload, if it would not. */
+  get trouble() {
+    return this.#store.trouble;
+  }
+
+  /** A stored fight that could not be opened. */
+  get damaged() {
+    return this.#kept.damaged;
+  }
+
+  /** @type {Desk["subscribe"]} */
+  subscribe = (draw) => {
+    const listener = () => draw(this.view);
+    this.#events.addEventListener("change", listener, { signal: this.signal });
+    listener();
+    return () => this.#events.removeEventListener("change", listener);
+  };
+
+  /** @type {Desk["call"]} */
+  call = (method, params) => this.#rules.call(method, params);
+
+  /** @type {Desk["play"]} */
+  play = (commands, { label, options } = {}) => {
+    const turn = commands.some(({ kind }) => OF_ONE_TURN.includes(kind)) ? turnOf(this.view.fight) : null;
+    const said = commands.length ? (commands[0].text ?? "A move") : "House rules changed.";
+    return this.#add("log.play", { commands, options }, label ?? said, { turn });
+  };
+
+  /** A move that has not been played yet is simply taken back. @type {Desk["undo"]} */
+  undo = async () => {
+    const last = this.#kept.outbox.at(-1);
+    if (!last || last.method === "log.undo") return this.#add("log.undo", {}, "Undo");
+    await this.#withdraw(last.id);
+    return "done";
+  };
+
+  /** @type {Desk["redo"]} */
+  redo = () => this.#add("log.redo", {}, "Redo");
+
+  /** @type {Desk["amend"]} */
+  amend = (entry, { commands, given = {} }) =>
+    this.#add("log.amend", { entry, commands, given }, `Correct entry ${entry}`, { progress: { given, thrown: [] } });
+
+  /** @type {Desk["remove"]} */
+  remove = (entry) => this.#add("log.remove", { entry }, `Remove entry ${entry}`);
+
+  /** @type {Desk["reroll"]} */
+  reroll = (key) => this.#add("log.reroll", { key }, "Roll again");
+
+  /** @type {Desk["correct"]} */
+  correct = (who, combatant) => this.#add("log.correct", { who, combatant }, "Correct a sheet");
+
+  /** @type {Desk["answer"]} */
+  answer = (given) =>
+    this.#follow(this.#kept.outbox[0]?.id ?? "", ({ outbox: [move] }) => {
+      if (!move?.progress.ask || !Object.hasOwn(given, move.progress.ask.key)) return false;
+      outbox.answer(move, given);
+    });
+
+  cancel = async () => this.view.ask && this.#withdraw(this.#kept.outbox[0].id);
+
+  /** @type {Desk["dismiss"]} */
+  dismiss = (id) =>
+    this.#update((kept) => {
+      kept.refused = kept.refused.filter((each) => each.id !== id);
+    });
+
+  /** @type {Desk["older"]} */
+  older = async (before) => this.#read.entries.slice(0, before - 1).slice(-RECENT_ENTRIES);
+
+  /** @type {Desk["setDice"]} */
+  setDice = (dice, who) => {
+    keepDice(this.ruleset, dice, who);
+    this.#tell();
+  };
+
+  export = async () => String(this.#kept.log);
+
+  forgetDamaged = () => this.#update((kept) => void Object.assign(kept, { damaged: null }));
+
+  /**
+   * Puts another fight in this one's place.
+   * @param {Json} result of a `log` method
+   */
+  async replace(result, keepsDice = false) {
+    if (!keepsDice) forgetDice(this.ruleset);
+    await this.#update((kept) => {
+      Object.assign(kept, keptOf(result), { revision: kept.revision + 1, outbox: [], recent: [], refused: [] });
+      this.#finishOldMoves(kept, result);
+    });
+    this.#send();
+  }
+
+  /** @param {string} id */
+  #withdraw(id) {
+    return this.#update((kept) => {
+      const move = kept.outbox.find((each) => each.id === id);
+      if (!move || !kept.shown) return false;
+      outbox.withdraw(kept, id);
+      kept.shown.line = `Taken back: ${move.label}`;
+    }).then(() => void this.#send());
+  }
+
+  /** @type {(method: string, params: Json, label: string, more?: Partial<Move>) => Sent} */
+  async #add(method, params, label, more) {
+    const move = { ...newMove(method, params, label), ...more };
+    const seen = this.view.revision;
+    let added = /** @type {ReturnType<typeof outbox.add>} */ (move);
+    const outcome = await this.#follow(move.id, (kept) => {
+      added = outbox.add(kept, move, seen);
+      return added === move;
+    });
+    if ("problem" in added) throw new Error(added.problem);
+    return added === move ? outcome : this.#follow(added.id);
+  }
+
+  /**
+   * Stores a change to a move, sends it, and waits a little for what comes of it.
+   * @type {(id: string, edit?: (kept: Kept) => unknown) => Sent}
+   */
+  async #follow(id, edit) {
+    const stop = new AbortController();
+    this.#awaited.add(id);
+    try {
+      await this.#update(edit);
+      this.#send();
+      const outcome = await new Promise((resolve) => {
+        const look = () => {
+          const move = this.#kept.outbox.find((each) => each.id === id);
+          if (!move || move.progress.ask) resolve(move ? "asked" : "done");
+          else if (this.#rules.status !== "connected") resolve("waiting");
+        };
+        this.#events.addEventListener("change", look, { signal: stop.signal });
+        setTimeout(resolve, PATIENCE_MS, "waiting");
+        look();
+      });
+      const refusal = this.#kept.refused.find((each) => each.id === id);
+      if (!refusal) return outcome;
+      await this.dismiss(id);
+      throw new Refusal(refusal.error);
+    } finally {
+      stop.abort();
+      this.#awaited.delete(id);
+    }
+  }
+
+  /** @param {(kept: Kept) => unknown} [edit] */
+  async #update(edit) {
+    const [was, trouble] = [this.#kept, this.trouble];
+    this.#kept = await this.#store.update(edit);
+    if (!this.view || this.#kept.stamp !== was.stamp || this.trouble !== trouble) this.#tell();
+  }
+
+  #tell() {
+    const { log, shown, game } = this.#kept;
+    if (!shown || !game) return;
+    try {
+      if (log !== this.#read.log) this.#read = { log, entries: entriesOf(log) };
+      this.view = viewOf(this.#kept, shown, this.#read.entries);
+    } catch {
+      return; // damaged: opening it will put it aside
+    }
+    if (JSON.stringify(game) !== JSON.stringify(this.game)) this.game = game;
+    this.#events.dispatchEvent(new Event("change"));
+  }
+
+  /** Sends what waits, one move at a time. When the rules are away, their return starts it again. */
+  #send() {
+    this.#sending = this.#sending
+      .then(async () => {
+        while (!this.#isOpen && !this.signal.aborted) await this.#open();
+        while (this.#kept.outbox.length && !this.#kept.outbox[0].progress.ask) await this.#sendFirst();
+      })
+      .catch((error) => void (error instanceof Unreachable || reportError(error)));
+  }
+
+  /** Has the rules read the stored fight, which may be from an older page, or damaged. */
+  async #open() {
+    const { log } = this.#kept;
+    const game = await this.call(`${this.ruleset}.describe`);
+    const opened = await this.#opened(log);
+    const result = opened ?? (await this.call("log.play", { ruleset: this.ruleset }));
+    await this.#update((kept) => {
+      if (kept.log !== log) return false;
+      if (!opened) Object.assign(kept, { damaged: log ?? kept.damaged, shown: null });
+      Object.assign(kept, keptOf({ ...result, line: kept.shown?.line ?? result.line }), { game });
+      this.#finishOldMoves(kept, result);
+      this.#isOpen = true;
+    });
+  }
+
+  /** @param {string | null} log */
+  async #opened(log) {
+    try {
+      return log === null ? null : await this.call("log.open", { log: JSON.parse(log) });
+    } catch (error) {
+      if (error instanceof Unreachable) throw error;
+      return null;
+    }
+  }
+
+  /** The released page saved a move that waited for a roll as part of the fight. @type {(kept: Kept, result: Json) => void} */
+  #finishOldMoves(kept, { log }) {
+    const last = log.entries.at(-1);
+    if (last && !last.change && !last.struck && !kept.outbox.length)
+      kept.outbox.push(newMove("log.play", { commands: [] }, "The move that was left unfinished"));
+  }
+
+  async #sendFirst() {
+    const { revision, outbox: moves } = this.#kept;
+    const [move] = moves;
+    const heard = await this.#ask(this.#kept, move).then(
+      (result) => (/** @type {Kept} */ kept) => outbox.hear(kept, result),
+      (error) => {
+        if (!(error instanceof Refusal)) throw error;
+        return (/** @type {Kept} */ kept) => outbox.refuse(kept, error);
+      },
+    );
+    await this.#update((kept) => {
+      const isStillFirst = kept.revision === revision && JSON.stringify(kept.outbox[0]) === JSON.stringify(move);
+      if (isStillFirst) heard(kept); // unless another tab got there first, or it was taken back
+      return isStillFirst;
+    });
+  }
+
+  /** @type {(kept: Kept, move: Move) => Promise<Json>} */
+  async #ask(kept, { method, params, seed, turn, progress: { given, thrown } }) {
+    const [log, { fight }] = [JSON.parse(String(kept.log)), kept.shown ?? this.view];
+    if (turn !== null && turn !== turnOf(fight))
+      throw new Refusal({ code: ILLEGAL, message: "The turn that it was meant for had passed." });
+    if (method === "log.undo" || method === "log.redo") return this.call(method, { log });
+    const joining = (params.commands ?? []).flatMap((/** @type {Command} */ { kind, who }) =>
+      kind === "join" && who ? [who] : [],
+    );
+    const ask = askFor(this.dice, this.game, fight, joining);
+    const rules = Object.entries({ ...log.options, ...params.options }).filter(([, value]) => value !== null);
+    const options = params.options && Object.fromEntries(rules);
+    return this.call(method, { ...params, log, options, given, thrown, ask, seed });
+  }
+}
+
+/** @type {(method: string, params: Json, label: string) => Move} */
+function newMove(method, params, label) {
+  const progress = { given: {}, thrown: [] };
+  const plain = JSON.parse(JSON.stringify(params)); // as it will be sent, and sure to be storable
+  return { id: outbox.randomId(), seed: outbox.randomId(), label, method, params: plain, turn: null, progress };
+}

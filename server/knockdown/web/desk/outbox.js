@@ -1,0 +1,78 @@
+/**
+ * How moves enter and leave the outbox. Each function changes a record in place, inside a transaction.
+ * @import { Answer, Json } from "../../shared_js/protocol.js"
+ * @import { Kept, Move } from "./record.js"
+ */
+
+import { plainError } from "../../shared_js/plain.js";
+import { keptOf } from "./record.js";
+
+const MOST_RECENT = 20;
+const DOUBLE_TAP_MS = 1000;
+
+/** Not `crypto.randomUUID`, which a plain http page lacks. */
+export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+/**
+ * Adds a move, unless it is the repeat of one that was made on the same sight of the fight.
+ * @param {Kept} kept
+ * @param {Move} move
+ * @param {number} seen the revision that was on the screen
+ * @returns {{id: string} | {problem: string}} the move to wait for, which for a repeat is the first
+ */
+export function add(kept, move, seen) {
+  const what = JSON.stringify([move.method, move.params]);
+  const mayRepeat = move.method === "log.play" && move.turn === null; // two like blows can both be meant
+  const first = kept.recent.findLast((each) => each.what === what && each.seen === seen);
+  if (first && (!mayRepeat || Date.now() - first.at < DOUBLE_TAP_MS)) return first;
+  if (kept.outbox[0]?.progress.ask) return { problem: "A roll or a choice is still open. Answer or cancel it first." };
+  if (move.method !== "log.play" && seen !== kept.revision) return { problem: "The fight has changed. Look again." };
+  kept.outbox.push(move);
+  kept.recent = [...kept.recent, { what, seen, at: Date.now(), id: move.id }].slice(-MOST_RECENT);
+  return move;
+}
+
+/** Takes a move out unplayed, so the same may be tried again. @type {(kept: Kept, id: string) => void} */
+export function withdraw(kept, id) {
+  kept.outbox = kept.outbox.filter((move) => move.id !== id);
+  kept.recent = kept.recent.filter((move) => move.id !== id);
+}
+
+/** @type {(move: Move, answers: Record<string, Answer | null>) => void} */
+export function answer(move, answers) {
+  move.before = move.progress;
+  const given = { ...move.progress.given };
+  const thrown = [...move.progress.thrown];
+  for (const [key, value] of Object.entries(answers)) {
+    if (value === null) thrown.push(key);
+    else given[key] = value;
+  }
+  move.progress = { given, thrown };
+}
+
+/** The rules have answered the first move. @type {(kept: Kept, result: Json) => void} */
+export function hear(kept, result) {
+  const [move] = kept.outbox;
+  if (result.status === "waiting") {
+    move.progress = { ...move.progress, ask: result.ask, rolled: result.rolls };
+    move.before = undefined;
+    return;
+  }
+  kept.outbox.shift();
+  Object.assign(kept, keptOf({ ...result, line: result.line || move.label }), { revision: kept.revision + 1 });
+}
+
+/**
+ * The rules have refused the first move. If it was only an answer to its ask, that opens again.
+ * @type {(kept: Kept, error: {code: number, message: string, data?: Json}) => void}
+ */
+export function refuse(kept, error) {
+  const [move] = kept.outbox;
+  const { code, message, data } = error;
+  kept.refused = [
+    ...kept.refused.filter(({ id }) => id !== move.id),
+    { id: move.id, label: move.label, why: plainError(error), error: { code, message, data } },
+  ];
+  if (move.before) Object.assign(move, { progress: move.before, before: undefined });
+  else withdraw(kept, move.id);
+}
