@@ -90,7 +90,7 @@ async def test_every_method_has_an_example_that_runs_and_fits_its_schemas(over_w
     assert {"service.hello", "rpc.discover", "gurps.resolve", "gurps.odds", "gurps.describe"} <= {
         m["name"] for m in document["methods"]
     }
-    for method in document["methods"]:
+    for method in (each for each in document["methods"] if not each["name"].startswith("table.")):  # tests/tables
         (example,) = method["examples"]
         params = {each["name"]: each["value"] for each in example["params"]}
         result = (await over_ws(method["name"], params))["result"]

@@ -3,6 +3,7 @@
 import errno
 import os
 import ssl
+from pathlib import Path
 from urllib.parse import quote
 
 import click
@@ -11,6 +12,7 @@ from knockdown.engine.limits import MAX_NAME
 from knockdown.rpc.methods import VERSION
 from knockdown.service import lan
 from knockdown.service.access import Access, is_loopback
+from knockdown.tables.store import default_file
 
 _PEM = click.Path(exists=True, dir_okay=False)
 
@@ -25,6 +27,15 @@ _PEM = click.Path(exists=True, dir_okay=False)
 @click.option(
     "--allow-origin", "origins", multiple=True, metavar="URL", help="Admit only these web origins. Repeatable."
 )
+@click.option(
+    "--data",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default=default_file,
+    envvar="KNOCKDOWN_DATA",
+    show_envvar=True,
+    help="The file for shared tables, made when the first is opened.  [default: in your data folder]",
+)
+@click.option("--no-tables", is_flag=True, help="Keep no shared tables, as a replica should.")
 @click.option("--cert", type=_PEM, help="A PEM certificate chain, to serve https and wss.")
 @click.option("--key", type=_PEM, help="Its private key, unless it is in the same file.")
 @click.option(
@@ -32,7 +43,7 @@ _PEM = click.Path(exists=True, dir_okay=False)
 )
 def serve(
     host: str | None, port: int, on_lan: bool, token: str | None, origins: tuple[str, ...], cert: str | None,
-    key: str | None, log_level: str,
+    key: str | None, log_level: str, data: Path, no_tables: bool,
 ) -> None:  # fmt: skip
     """Run the service for Foundry, the table page and bots."""
     from knockdown.service import logs, output, server  # aiohttp is slow to load, and other commands do without it
@@ -54,7 +65,14 @@ def serve(
     try:
         with output.unblocked():
             logs.configure(log_level)
-            server.serve(address, port, access, tls, lambda real: _announce(address, real, bool(tls), on_lan, kept))
+            server.serve(
+                address,
+                port,
+                access,
+                tls,
+                lambda real: _announce(address, real, bool(tls), on_lan, kept),
+                None if no_tables else data,
+            )
     except OSError as error:
         if error.errno in (errno.EADDRINUSE, 10048):
             problem = f"port {port} is in use. Is Knockdown running already? If not, choose another with --port."

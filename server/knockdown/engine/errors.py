@@ -16,6 +16,8 @@ NEWER_MEMORY = -32004
 BUSY = -32005
 BAD_FILE = -32006
 ILLEGAL = -32007
+STALE = -32008
+NOT_STORED = -32009
 _WORDS = {
     PARSE_ERROR: "not_json",
     INVALID_REQUEST: "not_a_call",
@@ -28,6 +30,8 @@ _WORDS = {
     BUSY: "busy",
     BAD_FILE: "bad_file",
     ILLEGAL: "illegal",
+    STALE: "stale",
+    NOT_STORED: "not_stored",
 }
 FEW = 12  # choices that an error may list
 _WORD = re.compile(r"[^\W_]+|[+-](?=[+-]*$)")  # trailing signs count: `pi+` is not `pi-`

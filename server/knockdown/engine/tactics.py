@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Protocol, TypeVar
 
 from msgspec import Meta, Struct
 
+from knockdown.engine.players import Players
 from knockdown.engine.wire import CombatEnd, Event, EventId, Input, TurnEnd, TurnStart
 from knockdown.engine.words import Words
 from knockdown.engine.working import Purpose, Source, Working
@@ -102,6 +103,7 @@ class Scene(Protocol):
 class Tactics(ABC):
     ACT: ClassVar[type[Act] | None] = None
     PURPOSES: ClassVar[Mapping[str, Purpose]]  # besides those of its wounds
+    PLAYERS: ClassVar[Players] = Players()
     DOWN: ClassVar[frozenset[str]] = frozenset(("dead", "unconscious"))  # conditions whose turn is passed over
     TURN_START: ClassVar[Event] = TurnStart()
     PASSED_TURN: ClassVar[Sequence[Event]] = (TurnStart(), TurnEnd())

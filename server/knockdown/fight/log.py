@@ -1,6 +1,6 @@
 """A saved fight: a log of commands, rolls and outcomes. Opening reads the outcomes; only correcting replays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, Self
 from unicodedata import normalize
@@ -38,11 +38,26 @@ class Log:
         self.saved, self.game = saved, game_called(saved.game, "game")
         self.fight = self._fight_before(len(saved.entries))
         self._ids = {entry.id for entry in saved.entries}
+        self._earlier = 0  # entries that are kept elsewhere
 
     @classmethod
     def new(cls, ruleset: str, options: Json | None = None) -> Self:
         read(options or {}, game_called(ruleset).options, "options")
         return cls(Saved(knockdown="fight", format=FORMAT.version, game=ruleset, options=options or {}))
+
+    @classmethod
+    def after(cls, fight: Fight, earlier: int, ids: Iterable[str] = ()) -> Self:
+        """To `play` on from a log that is kept elsewhere, and has `earlier` entries and these texts for ids.
+
+        It holds only the new entries, so it cannot undo or correct.
+        """
+        log = cls(Saved(knockdown="fight", format=FORMAT.version, game=fight.ruleset, options=fight.options))
+        log.fight, log._earlier, log._ids = fight, earlier, set(ids)
+        return log
+
+    @property
+    def _next_number(self) -> int:
+        return self._earlier + len(self.saved.entries) + 1
 
     @classmethod
     def open(cls, stored: Any) -> Self:
@@ -101,11 +116,11 @@ class Log:
 
         fight = replace(fight, options=self.saved.options if options is None else options)
         self._check_ids(commands)
-        outcomes = yield from umpire.run_all(fight, commands, lambda index: len(entries) + index + 1)
+        outcomes = yield from umpire.run_all(fight, commands, lambda index: self._next_number + index)
         result = umpire.result(outcomes[-1].fight if outcomes else fight, replay.outcomes + outcomes)
         if isinstance(result, Waiting):
             return result
-        for number, (sent, outcome) in enumerate(zip(commands, outcomes, strict=True), len(entries) + 1):
+        for number, (sent, outcome) in enumerate(zip(commands, outcomes, strict=True), self._next_number):
             entry = Entry(
                 id=number if sent.get("id") is None else sent["id"],
                 commands=[],
@@ -117,7 +132,7 @@ class Log:
             )
             added.append(recorded(entry, fight, outcome))
             fight = outcome.fight
-        if added and at + len(added) - added[-1].only_ends > MAX_LOG:
+        if added and self._earlier + at + len(added) - added[-1].only_ends > MAX_LOG:
             problem = f"a log holds {MAX_LOG:,} moves. End the fight, and carry the fighters into a new one."
             raise invalid("commands", problem, OVER_LIMIT)
         entries[at:], self.fight, self.saved.options = added, fight, fight.options
@@ -128,7 +143,7 @@ class Log:
     def _check_ids(self, commands: Sequence[Json]) -> None:
         """Two entries with one id would share their dice, and numbers are kept for the entries that have no id."""
         for index, own in ((index, sent["id"]) for index, sent in enumerate(commands) if sent.get("id") is not None):
-            in_its_place = str(own) == str(len(self.saved.entries) + index + 1)
+            in_its_place = str(own) == str(self._next_number + index)
             if not in_its_place and (str(own).isdecimal() or (isinstance(own, str) and own in self._ids)):
                 raise invalid(f"commands[{index}].id", "in a log, an id is the entry's number or a text not yet used.")
 

@@ -29,7 +29,7 @@ from knockdown.rpc import limits
 from knockdown.rpc.fights import Logged
 from knockdown.rpc.limits import too_large
 from knockdown.rpc.method import Method
-from knockdown.rpc.openrpc import ALL_METHODS
+from knockdown.rpc.openrpc import ALL_METHODS, WITH_TABLES
 
 
 class Call(Struct):
@@ -69,15 +69,15 @@ def answer(text: str) -> str | None:
 class Heavy:
     """Work that a host may want to queue. Before going on, the host finishes `run`, or sets `error` to refuse it."""
 
-    def __init__(self, method: Method, params: Any) -> None:
-        self.blocking = method.blocking
+    def __init__(self, name: str, method: Method, params: Any) -> None:
+        self.name, self.params, self.blocking = name, params, method.blocking
         self.result: Any = None
         self.error: Exception | None = None
-        self._method, self._params = method, params
+        self._method = method
 
     def run(self) -> Job[None]:
         try:
-            self.result = yield from self._method.run(self._params)
+            self.result = yield from self._method.run(self.params)
         except Exception as error:
             self.error = error
 
@@ -87,10 +87,14 @@ Answering = Generator[Heavy | None, None, bytes | None]
 
 
 class Dispatcher:
-    """A host with access rules or a log overrides the first four methods."""
+    """A host with access rules or a log overrides the first five methods."""
 
     def admit(self, name: str) -> None:
         """Raises KnockdownError to refuse a call to this method."""
+
+    def takes_over(self, name: str) -> bool:
+        """Whether a call to this method is handed to the host, as heavy work is."""
+        return False
 
     def answered(self, name: str, params: Any, result: Any) -> None:
         """Sees each result before it is encoded."""
@@ -140,9 +144,8 @@ class Dispatcher:
             self.admit(call.method)
             method = _find(call.method)
             params = _params(method, call.params)
-            result = yield from (
-                _handed_over(method, params) if method.heavy or method.blocking else method.run(params)
-            )
+            is_hosts = method.heavy or method.blocking or self.takes_over(call.method)
+            result = yield from (_handed_over(Heavy(call.method, method, params)) if is_hosts else method.run(params))
             self.answered(call.method, params, result)
             reply = _encode(Reply("2.0", call_id, result))
             if call.method.startswith(("fight.", "log.")):
@@ -163,19 +166,18 @@ def _error_reply(call_id: Any, error: KnockdownError) -> bytes:
 
 
 def _find(name: str) -> Method:
-    method = ALL_METHODS.get(name)
+    method = ALL_METHODS.get(name) or WITH_TABLES.get(name)
     if method is None:
-        guess = near_miss(name, ALL_METHODS)
+        guess = near_miss(name, WITH_TABLES)
         raise KnockdownError(
             METHOD_NOT_FOUND,
-            f"Unknown method {quoted(name)}. {advice(guess, ALL_METHODS, '`rpc.discover`')}",
+            f"Unknown method {quoted(name)}. {advice(guess, WITH_TABLES, '`rpc.discover`')}",
             {"nearest": guess},
         )
     return method
 
 
-def _handed_over(method: Method, params: Any) -> Generator[Heavy, None, Any]:
-    heavy = Heavy(method, params)
+def _handed_over(heavy: Heavy) -> Generator[Heavy, None, Any]:
     yield heavy
     if heavy.error:
         raise heavy.error

@@ -10,6 +10,7 @@ from knockdown.engine.ruleset import finish
 from knockdown.fight.entries import Saved
 from knockdown.fight.game import GAMES
 from knockdown.fight.state import Fight
+from knockdown.rpc import tables
 from knockdown.rpc.method import Method, at_once
 from knockdown.rpc.methods import METHODS, VERSION, NoParams
 from knockdown.rules import RULESETS
@@ -22,10 +23,11 @@ def _encoded() -> bytes:
 
 DISCOVER = Method("This document.", NoParams, dict[str, Any], at_once(lambda _: msgspec.Raw(_encoded())), {})
 ALL_METHODS = {**METHODS, "rpc.discover": DISCOVER}
+WITH_TABLES = {**METHODS, **tables.METHODS, "rpc.discover": DISCOVER}  # which only a service can carry out
 
 
 def document() -> dict[str, Any]:
-    kinds = [kind for method in ALL_METHODS.values() for kind in (method.params, method.result)]
+    kinds = [kind for method in WITH_TABLES.values() for kind in (method.params, method.result)]
     kinds += [kind for ruleset in RULESETS.values() for kind in (ruleset.combatant, ruleset.wound)]
     kinds += [Fight, Saved, *(game.commands for game in GAMES.values())]
     schemas, components = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
@@ -33,7 +35,7 @@ def document() -> dict[str, Any]:
     return {
         "openrpc": "1.3.2",
         "info": {"title": "Knockdown", "version": VERSION, "license": {"name": "MIT"}},
-        "methods": [_method(name, method, schema_of, components) for name, method in ALL_METHODS.items()],
+        "methods": [_method(name, method, schema_of, components) for name, method in WITH_TABLES.items()],
         "components": {"schemas": components},
     }
 
@@ -50,12 +52,13 @@ def _method(name: str, method: Method, schema_of: dict[Any, Any], components: di
         params["properties"]["commands"] |= {"items": commands}
     if name == "fight.play" or name.startswith("log."):
         result = {"allOf": [result, {"properties": {"fight": schema_of[Fight], "log": schema_of[Saved]}}]}
-    answer = {"openrpc": "1.3.2"} if method is DISCOVER else finish(method.run(read(method.example, method.params)))
-    example = {
+    example: dict[str, Any] = {
         "name": name,
         "params": [{"name": field, "value": value} for field, value in method.example.items()],
-        "result": {"name": "result", "value": msgspec.to_builtins(answer)},
     }
+    if name not in tables.METHODS:  # whose results depend on what is stored
+        answer = {"openrpc": "1.3.2"} if method is DISCOVER else finish(method.run(read(method.example, method.params)))
+        example["result"] = {"name": "result", "value": msgspec.to_builtins(answer)}
     return {
         "name": name,
         "summary": method.summary,

@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import AsyncIterator
 from itertools import count
+from pathlib import Path
 
 import structlog
 from aiohttp import web
@@ -13,10 +14,12 @@ from knockdown.engine.errors import BUSY, OVER_LIMIT, UNAUTHORIZED, KnockdownErr
 from knockdown.rpc.limits import too_large
 from knockdown.rpc.methods import VERSION
 from knockdown.service import limits, pages
-from knockdown.service.access import Access
+from knockdown.service.access import Access, bearer
+from knockdown.service.seats import Seats
 from knockdown.service.session import Queues, Session, needs_token
 from knockdown.service.sockets import Sockets
 from knockdown.sheets import read_character
+from knockdown.tables.hall import Hall
 
 _PIECE = 256 * 1024
 _PREFLIGHT = {
@@ -27,12 +30,14 @@ _PREFLIGHT = {
 }
 
 
-def make_app(access: Access | None = None) -> web.Application:
-    service = _Service(access or Access())
+def make_app(access: Access | None = None, data: Path | None = None) -> web.Application:
+    """`data` is the file for shared tables. Without it, the service keeps none."""
+    service = _Service(access or Access(), Hall(data) if data else None)
     app = web.Application(middlewares=[service.guard_origin])
     app.on_response_prepare.append(service.add_headers)
     app.on_response_prepare.append(_drop_if_unread)
     app.on_shutdown.append(service.sockets.close_all)
+    app.on_cleanup.append(service.close)
     app.router.add_get("/ws", service.websocket)
     app.router.add_post("/rpc", service.rpc)
     app.router.add_post("/import", service.import_file)
@@ -42,15 +47,21 @@ def make_app(access: Access | None = None) -> web.Application:
 
 
 class _Service:
-    def __init__(self, access: Access) -> None:
-        self.access = access
+    def __init__(self, access: Access, hall: Hall | None) -> None:
+        self.access, self.hall = access, hall
         self.sockets = Sockets()
         self.queues = Queues()
         self.numbers = count(1)
 
     def session(self, request: web.Request) -> Session:
         log = structlog.get_logger().bind(client=next(self.numbers), peer=request.remote)
-        return Session(self.access, request.headers.get("Authorization", ""), self.queues, log)
+        authorization = request.headers.get("Authorization", "")
+        seats = Seats(self.hall, self.access.trusts(request.headers.get("Origin"), request.host), bearer(authorization))
+        return Session(self.access, authorization, self.queues, log, seats)
+
+    async def close(self, _: web.Application) -> None:
+        if self.hall:
+            await self.hall.close()
 
     @web.middleware
     async def guard_origin(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -87,7 +98,7 @@ class _Service:
         """The body of the answer is a combatant and nothing else, so warnings go in a header."""
         session = self.session(request)
         try:
-            if not session.authorized:
+            if not (session.authorized or await session.seats.holds_a_key()):
                 raise needs_token()
             data = await _body(request, "file", limits.MAX_FILE_BYTES)
             combatant, warnings = await self.queues.files.in_thread(read_character, data, request.query.get("name"))

@@ -7,6 +7,7 @@ import ssl
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from aiohttp import web
 
@@ -17,24 +18,31 @@ from knockdown.service.app import make_app
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-def serve(host: str, port: int, access: Access, tls: ssl.SSLContext | None, announce: Callable[[int], None]) -> None:
+def serve(
+    host: str,
+    port: int,
+    access: Access,
+    tls: ssl.SSLContext | None,
+    announce: Callable[[int], None],
+    data: Path | None = None,
+) -> None:
     """Runs until SIGTERM or Ctrl-C. `announce` is handed the port once it is open."""
     _allow_enough_sockets()
     if sys.platform == "win32":
         from asyncio import run
     else:
         from uvloop import run  # about a tenth more blows a second
-    run(_serve(host, port, access, tls, announce))
+    run(_serve(host, port, access, tls, announce, data))
 
 
 async def _serve(
-    host: str, port: int, access: Access, tls: ssl.SSLContext | None, announce: Callable[[int], None]
+    host: str, port: int, access: Access, tls: ssl.SSLContext | None, announce: Callable[[int], None], data: Path | None
 ) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))  # Windows has no add_signal_handler
     runner = web.AppRunner(
-        make_app(access),
+        make_app(access, data),
         access_log=None,
         auto_decompress=False,
         handler_cancellation=True,  # odds stop when whoever asked has gone

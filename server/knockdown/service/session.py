@@ -13,6 +13,7 @@ from knockdown.engine.ruleset import finish
 from knockdown.rpc.dispatch import Dispatcher, Heavy
 from knockdown.service import limits
 from knockdown.service.access import Access
+from knockdown.service.seats import NEEDING_THE_TOKEN, Seats, a_key_will_do
 
 T = TypeVar("T")
 
@@ -62,7 +63,10 @@ def needs_token() -> KnockdownError:
 class Session(Dispatcher):
     """One client's connection, or one HTTP request."""
 
-    def __init__(self, access: Access, authorization: str, queues: Queues, log: FilteringBoundLogger) -> None:
+    def __init__(
+        self, access: Access, authorization: str, queues: Queues, log: FilteringBoundLogger, seats: Seats
+    ) -> None:
+        self.seats = seats
         self.access = access
         self.authorized = access.accepts_header(authorization)
         self.turned_away = False
@@ -85,8 +89,18 @@ class Session(Dispatcher):
 
     async def _do(self, heavy: Heavy) -> None:
         try:
-            if heavy.blocking:
+            if heavy.name.startswith("table."):
+                heavy.result = await self.seats.call(heavy.name, heavy.params)
+            elif heavy.name == "service.hello":
+                finish(heavy.run())
+                if not heavy.error:
+                    heavy.result.authorized = await self._greet(heavy.params.token)
+            elif not (self.authorized or await self.seats.holds_a_key()):
+                raise needs_token()
+            elif heavy.blocking:
                 await self.queues.files.in_thread(finish, heavy.run())
+            elif a_key_will_do(heavy.name):
+                finish(heavy.run())
             else:
                 async with self.queues.odds.turn():
                     for _ in heavy.run():
@@ -95,18 +109,22 @@ class Session(Dispatcher):
             heavy.error = error
 
     def admit(self, name: str) -> None:
-        if not self.authorized and name != "service.hello":
+        if self.authorized or name == "service.hello" or (self.seats.key and a_key_will_do(name)):
+            return
+        if not name.startswith("table.") or name in NEEDING_THE_TOKEN:
             raise needs_token()
 
+    def takes_over(self, name: str) -> bool:
+        """All that may need a key to be looked up."""
+        return name.startswith("table.") or name == "service.hello" or not self.authorized
+
     def answered(self, name: str, params: Any, result: Any) -> None:
-        if name == "service.hello":  # the one method that concerns the connection
-            result.authorized = self._greet(params.token)
         if self._debug:
             self.log.debug("answered", method=name)
 
     def refused(self, error: KnockdownError) -> None:
         self._refusals += 1
-        self.turned_away |= error.code == UNAUTHORIZED
+        self.turned_away |= error.code == UNAUTHORIZED and error.data["code"] != "forbidden"
         if self._refusals <= limits.MAX_LOGGED_REFUSALS:
             # Not the message or the field: they quote the input, and that may be a token in the wrong place.
             self.log.info("refused", code=error.code)
@@ -115,9 +133,12 @@ class Session(Dispatcher):
         self.log.exception("internal error", method=name)
         return "The service's log has the details."
 
-    def _greet(self, token: str | None) -> bool:
-        if token:
-            if not self.access.accepts(token):
-                raise KnockdownError(UNAUTHORIZED, "That is not this service's token.")
-            self.authorized = True
-        return self.authorized
+    async def _greet(self, token: str | None) -> bool:
+        self.authorized |= bool(token and self.access.accepts(token))
+        if token and not self.access.accepts(token) and not await self.seats.holds_a_key(token):
+            raise KnockdownError(UNAUTHORIZED, "That is not this service's token.")
+        return self.authorized or await self.seats.holds_a_key()
+
+    @property
+    def is_known(self) -> bool:
+        return self.authorized or self.seats.has_shown_a_key

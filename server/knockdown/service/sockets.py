@@ -10,6 +10,7 @@ from knockdown.engine.errors import INVALID_REQUEST, KnockdownError
 from knockdown.service import limits
 from knockdown.service.inbox import Inbox
 from knockdown.service.session import Session
+from knockdown.tables.rooms import Feed
 
 _SMALL_REPLY = 16 * 1024  # fits an empty send buffer, so it needs no timer
 
@@ -33,12 +34,16 @@ class Sockets:
             decode_text=False,
         )
         self._busy[socket], transport = False, request.transport
+        feed = session.seats.feed = Feed()
+        pushing = asyncio.create_task(_push(feed, socket, session, transport))
         try:
             await socket.prepare(request)
             session.log.info("connected", origin=request.headers.get("Origin"))
             with suppress(ConnectionError):
                 await self._converse(socket, session, transport)
         finally:
+            pushing.cancel()
+            feed.close()
             session.log.info("disconnected", code=socket.close_code and int(socket.close_code))
             del self._busy[socket]
             if transport and transport.get_write_buffer_size():  # closing waits for what a client may never read
@@ -76,12 +81,10 @@ class Sockets:
                 )
             else:
                 return
-            if reply and transport and (len(reply) > _SMALL_REPLY or transport.get_write_buffer_size()):
-                await _send_or_drop(socket, reply, transport)
-            elif reply:
-                await socket.send_frame(reply, WSMsgType.TEXT)
+            if reply:
+                await _send(socket, reply, transport)
             self._busy[socket] = False
-            if on_trial and session.authorized:
+            if on_trial and session.is_known:
                 on_trial = False
                 deadline.reschedule(None)
             # Messages already received come without a wait, so a flood would otherwise never let go.
@@ -99,7 +102,21 @@ class Sockets:
         )
 
 
-async def _send_or_drop(socket: web.WebSocketResponse, reply: bytes, transport: asyncio.Transport) -> None:
+async def _push(
+    feed: Feed, socket: web.WebSocketResponse, session: Session, transport: asyncio.Transport | None
+) -> None:
+    """The next view is made only when the last has been taken, so none piles up."""
+    with suppress(ConnectionError):
+        while True:
+            await _send(socket, await feed.next_push(), transport)
+            if feed.is_idle and not (session.authorized or await session.seats.holds_a_key()):
+                await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=b"The key opens no table any more.")
+
+
+async def _send(socket: web.WebSocketResponse, reply: bytes, transport: asyncio.Transport | None) -> None:
+    if not transport or (len(reply) <= _SMALL_REPLY and not transport.get_write_buffer_size()):
+        await socket.send_frame(reply, WSMsgType.TEXT)
+        return
     try:
         async with asyncio.timeout(limits.SEND_DEADLINE_SECONDS):
             await socket.send_frame(reply, WSMsgType.TEXT)

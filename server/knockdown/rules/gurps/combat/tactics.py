@@ -8,6 +8,7 @@ from knockdown.engine.words import Words
 from knockdown.rules.gurps.combat import acting, order, typed, typed_harm
 from knockdown.rules.gurps.combat.acts import GurpsAct
 from knockdown.rules.gurps.combat.legal import legal
+from knockdown.rules.gurps.combat.players import PLAYERS
 from knockdown.rules.gurps.combat.referee import Referee
 from knockdown.rules.gurps.wire import CombatEnd, TurnStart
 
@@ -15,6 +16,7 @@ from knockdown.rules.gurps.wire import CombatEnd, TurnStart
 class GurpsTactics(Tactics):
     ACT = GurpsAct
     PURPOSES = Referee.PURPOSES
+    PLAYERS = PLAYERS
     DOWN = Tactics.DOWN | {"mortally_wounded", "collapsed"}
     TURN_START = TurnStart()
     PASSED_TURN = (TurnStart("do_nothing"), TurnEnd())
