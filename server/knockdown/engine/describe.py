@@ -6,11 +6,14 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from knockdown.engine.bout import Bout
 from knockdown.engine.mechanics import Level, Mechanic
 from knockdown.engine.names import label_of
 from knockdown.engine.reading import is_struct, members
+from knockdown.engine.tactics import Move
+from knockdown.engine.working import Purpose
 
 
 class Entry(Struct, omit_defaults=True):
@@ -24,23 +27,58 @@ class Entry(Struct, omit_defaults=True):
     attackers: bool = False  # purposes only: in a fight, the attacker throws it
     numbered: bool = False  # purposes only: its key always ends in a number
     question: bool = False  # purposes only: a choice of the combatant's own, not a roll
+    defers: bool = False  # answers only: it leaves the question open
     anywhere: bool = False  # locations only: not a part, so any body has it
     parts: "list[Entry] | None" = None  # bodies only
     mechanics: tuple[Mechanic, ...] = ()  # conditions only
 
 
 class Field(Struct, omit_defaults=True):
-    """One input of a form. A `main` field belongs on its first screen; `group` has `fields`; `table` is JSON."""
+    """One input of a form. A `main` field belongs on its first screen; `group` has `fields`; `table` is JSON.
+
+    In a move's form, a `list` is of texts, and `fighters` is a list of `fields`, each with a `who`. A field with
+    `instead_of` is not filled in together with that one, and one with `each` differs from fighter to fighter.
+    """
 
     id: str
     label: str
     help: str
-    type: Literal["integer", "number", "text", "boolean", "choice", "group", "pairs", "table"]
+    type: Literal["integer", "number", "text", "boolean", "choice", "group", "pairs", "table", "list", "fighters"]
     default: Any = None
     required: bool = False
     main: bool = False
     choices: list[Entry] | None = None
     fields: "list[Field] | None" = None
+    instead_of: str = ""
+    each: bool = False
+
+
+class MoveGroup(Struct, omit_defaults=True):
+    """Moves that are shown together. Those with one `tab` are variants of each other; with none, they always show."""
+
+    id: str
+    label: str
+    tab: str = ""
+
+
+class MoveForm(Struct, omit_defaults=True):
+    """What may be added to a move. The `target`, `fields` and `location` go in each of the command's `attacks`, or in
+    the command if it has none. `turn_fields` go in the command. A `twice` field makes two of the first attack.
+    """
+
+    id: str
+    fields: list[Field]
+    turn_fields: list[Field] = []
+    location: str = ""  # the name of the field, if it is aimed at a part
+    twice: str = ""
+
+
+class Moves(Struct, omit_defaults=True):
+    """How to lay out `legal`. `unlisted` is an attack to fill in, for whatever the sheet or the rules do not offer."""
+
+    groups: list[MoveGroup] = []
+    forms: list[MoveForm] = []
+    unlisted: Move | None = None
 
 
 class EventForm(Struct, omit_defaults=True):
@@ -88,15 +126,30 @@ class Description(Struct, kw_only=True):
     levels: list[Level] = []
     wound_levels: list[WoundLevel] = []  # from best to worst, in a game that has a wound chart
     answers: list[Entry] = []  # labels for those of an ask's `choices` whose own names will not do
+    questions: list[str] = []  # the purposes that are choices and not rolls, those of a fight included
+    moves: Moves | None = None
 
 
-def form(label: str, help: str = "", *, main: bool = False, choices: str = "", type: str = "", **labels: str) -> Meta:  # noqa: A002
+def form(
+    label: str,
+    help: str = "",  # noqa: A002
+    *,
+    main: bool = False,
+    choices: str = "",
+    type: str = "",  # noqa: A002
+    of: object = None,
+    instead_of: str = "",
+    each: bool = False,
+    **labels: str,
+) -> Meta:
     """Annotates a field that forms should offer.
 
-    `choices` names a list of the description. `labels` name those of a literal's values that need more words.
+    `choices` names a list of the description, and `of` is the struct of a `type` that has fields. `labels` name those
+    of a literal's values that need more words.
     """
     extra = {"main": main, "choices": choices, "type": type, "labels": labels}
-    return Meta(title=label, description=help or None, extra=extra)
+    more = {"of": of, "instead_of": instead_of, "each": each}
+    return Meta(title=label, description=help or None, extra=extra | more)
 
 
 def describe(request: type[Struct], bout: type[Bout[Any]], **parts: Any) -> Description:
@@ -114,6 +167,16 @@ def describe(request: type[Struct], bout: type[Bout[Any]], **parts: Any) -> Desc
         events=[_event_form(event, parts) for event in events],
         **parts,
     )
+
+
+def questions_among(*purposes: Mapping[str, Purpose]) -> list[str]:
+    return [name for some in purposes for name, each in some.items() if each.question or each.referee]
+
+
+def fields_named(struct: type[Struct], names: str, main: str = "", **lists: Any) -> list[Field]:
+    """Some of a struct's, in the order given. Those in `main` come first, on the form's first screen."""
+    fields = {each.id: each for each in _fields(struct, lists)}
+    return [replace(fields[name], main=name in main.split()) for name in f"{main} {names}".split()]
 
 
 def _event_form(event: Any, lists: Mapping[str, Any]) -> EventForm:
@@ -142,12 +205,15 @@ def _field(info: msgspec.structs.FieldInfo, meta: Meta, lists: Mapping[str, Any]
         type="table",
         default=default,
         required=info.required,
+        instead_of=extra.get("instead_of", ""),
+        each=extra.get("each", False),
     )
     field.main = info.required or info.name == "name" or extra.get("main", False)
     if extra.get("choices"):
         field.type, field.choices = "choice", lists[extra["choices"]]
     elif extra.get("type"):
         field.type = extra["type"]
+        field.fields = _fields(extra["of"], lists) if extra.get("of") else None
     elif get_origin(kinds[0]) is Literal:
         labels = extra.get("labels", {})
         field.type = "choice"

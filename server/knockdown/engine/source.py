@@ -8,6 +8,8 @@ from knockdown.engine.limits import MAX_ROLLS
 from knockdown.engine.wire import Answer, Ask, Request, Roll
 from knockdown.engine.working import Choices, Purpose, Sort, Working
 
+THROW = "throw"  # as an answer: this one roll is thrown, though it would be asked for
+
 
 class NeedsAnswer(Exception):  # noqa: N818 (a pause, not an error)
     def __init__(self, ask: Ask) -> None:
@@ -37,10 +39,10 @@ class TableDice:
         if len(self.rolls) >= MAX_ROLLS:
             raise invalid("events", f"they call for over {MAX_ROLLS:,} rolls. Send fewer, or less time.", OVER_LIMIT)
         answer = self.given.get(roll.key)
-        if answer is not None:
+        if answer is not None and answer != THROW:
             fill(roll, answer, dice, choices)
-        elif self.ask and self.asks(roll.purpose):
-            raise NeedsAnswer(_ask(roll, dice, choices))
+        elif answer is None and self.ask and self.asks(roll.purpose):
+            raise NeedsAnswer(_ask(roll, dice, choices, by_faces))
         elif dice is None:
             answer = roll.choice = choices[0]
         else:
@@ -96,7 +98,7 @@ def _impossible(roll: Roll, answer: Answer, why: str) -> KnockdownError:
     return invalid(f"given.{roll.key}", problem, word="impossible_roll", key=roll.key, plain=plain)
 
 
-def _ask(roll: Roll, dice: Dice | None, choices: Sequence[str]) -> Ask:
+def _ask(roll: Roll, dice: Dice | None, choices: Sequence[str], by_faces: bool) -> Ask:
     if roll.dice is None:
         text = f"{roll.label}?"
     else:
@@ -113,4 +115,5 @@ def _ask(roll: Roll, dice: Dice | None, choices: Sequence[str]) -> Ask:
         choices=list(choices),
         formula=dice.formula if dice else None,
         options=choices.options() if isinstance(choices, Choices) else (),
+        each_die=dice.count if dice and by_faces else None,
     )

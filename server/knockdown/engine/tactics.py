@@ -33,12 +33,38 @@ class Act(Command, frozen=True, kw_only=True, tag="act"):
 
 
 class Move(Struct, omit_defaults=True):
-    """Something that may be done now. `command` can be sent as it is, or with another of the `targets` put in."""
+    """Something that may be done now. `command` can be sent as it is, or with another of the `targets` put in.
+
+    `group` and `form` name entries of the description's `moves`. `short` is the label among those of its group, and
+    a `minor` move may be folded away.
+    """
 
     label: str
     command: Json
     score: int | str | None = None
     targets: Sequence[str] = ()
+    group: str = ""
+    form: str = ""
+    short: str = ""
+    minor: bool = False
+
+
+class BodyPart(Struct, omit_defaults=True):
+    """`id` is a location, `spot` its place on a drawing of a person, and `cost` what aiming at it takes off."""
+
+    id: str
+    label: str
+    spot: str = ""
+    cost: str = ""
+    armor: str = ""
+    crippled: bool = False
+
+
+class Figure(Struct):
+    """A fighter's parts, head to foot. `usual` is the one that is hit when none is named."""
+
+    parts: list[BodyPart]
+    usual: str
 
 
 class Scene(Protocol):
@@ -102,6 +128,8 @@ class Scene(Protocol):
 
 class Tactics(ABC):
     ACT: ClassVar[type[Act] | None] = None
+    SCORED: ClassVar[Sequence[str]] = ("attack", "feint")  # the rolls whose score is a move's
+    ROLLS_HIGH: ClassVar[bool] = False  # its score is the dice, and not the number to roll against
     PURPOSES: ClassVar[Mapping[str, Purpose]]  # besides those of its wounds
     PLAYERS: ClassVar[Players] = Players()
     DOWN: ClassVar[frozenset[str]] = frozenset(("dead", "unconscious"))  # conditions whose turn is passed over
@@ -129,6 +157,9 @@ class Tactics(ABC):
 
     def legal(self, scene: Scene) -> list[Move]:
         return []
+
+    @abstractmethod
+    def figure(self, scene: Scene, who: str) -> Figure: ...
 
     def read(self, scene: Scene, verb: str, words: Words, who: str | None = None) -> Json:
         """The `act` for a typed move. `who` is given if the line named its subject."""

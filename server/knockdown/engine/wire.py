@@ -91,7 +91,7 @@ class Option(Struct, omit_defaults=True, gc=False):
 
     id: str
     label: str
-    score: int | None = None
+    score: int | str | None = None
     only: Sequence[str] = ()
 
 
@@ -102,6 +102,7 @@ class Ask(Roll, kw_only=True):
     choices: list[str]
     formula: str | None = None  # for a dice roller, if `dice` is not one
     options: Sequence[Option] = ()  # the choices with their labels and scores, where they have them
+    each_die: int | None = None  # how many faces to give, where a total would lose something, such as a critical
 
 
 class Step(Struct, omit_defaults=True, gc=False):

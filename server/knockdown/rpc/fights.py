@@ -7,12 +7,14 @@ from msgspec import Meta, to_builtins
 from msgspec.structs import asdict
 
 from knockdown.engine.errors import invalid
-from knockdown.engine.limits import MAX_LOG, Name
+from knockdown.engine.limits import MAX_LOG, SHORT_LIST, Name
 from knockdown.engine.ruleset import Job, finish
 from knockdown.engine.tactics import Id, Json
 from knockdown.engine.wire import Input, Waiting
 from knockdown.fight.log import Log, Result
 from knockdown.fight.play import play
+from knockdown.fight.preview import Preview, preview
+from knockdown.fight.state import read_fight
 from knockdown.fight.wire import Commands, Dicing, Ids, Play, Played
 from knockdown.rpc.method import Method, at_once
 from knockdown.rpc.seeds import seed_for
@@ -26,6 +28,14 @@ class Logged(Played, tag="done"):
     log: Any
     undo: str | None
     redo: str | None
+
+
+class Look(Input, frozen=True):
+    """`commands` are alternatives, each an `act`. `who` is the fighter whose body is wanted."""
+
+    fight: Json
+    commands: Annotated[list[Json], SHORT_LIST] = []
+    who: Id | None = None
 
 
 class OnLog(Input, frozen=True):
@@ -117,6 +127,13 @@ _LOG, _EITHER = _example_log(), Logged | Waiting
 METHODS = {
     "fight.play": Method(
         "Run commands in a whole fight.", Play, Played | Waiting, lambda params: play(params, seed_for(params)), _PLAY
+    ),
+    "fight.preview": Method(
+        "The score or the refusal that each of some moves would meet, and a fighter's body.",
+        Look,
+        Preview,
+        lambda params: preview(read_fight(params.fight), params.commands, params.who),
+        {"fight": to_builtins(Log.open(_LOG["log"]).view().fight), "who": "orc"},
     ),
     "log.play": Method("As fight.play, and record each command in a saved fight.", Record, _EITHER, _record, _PLAY),
     "log.open": Method("Read a saved fight of any format. No rule is run.", OnLog, Logged, _reading(Log.view), _LOG),

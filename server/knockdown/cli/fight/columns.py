@@ -27,3 +27,14 @@ def show(items: Sequence[str]) -> None:
     rows = -(-len(items) // max(1, (shutil.get_terminal_size().columns - 1) // widest))
     for row in range(rows):
         say("".join(item + " " * (widest - width(item)) for item in items[row::rows]).rstrip())
+
+
+def flow(items: Sequence[str], indent: int) -> None:
+    """Across, with as many to a line as fit."""
+    lines = [" " * indent]
+    for item in items:
+        if lines[-1].strip() and width(f"{lines[-1]}  {item}") >= shutil.get_terminal_size().columns:
+            lines.append(" " * indent)
+        lines[-1] += f"  {item}"
+    for line in lines:
+        say(line)

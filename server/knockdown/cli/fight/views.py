@@ -139,7 +139,7 @@ def moves(desk: Desk, text: str) -> None:
         say(columns.numbered(number, _move(desk, first, usual), first.score))
         if items:  # the other maneuvers with that weapon
             kinds = ((at, label_of(move.command.get("option") or move.command["maneuver"]), move) for at, move in items)
-            say("      " + "  ".join(f"{at} {kind} ({move.score})" for at, kind, move in kinds))
+            columns.flow([f"{at} {kind} ({move.score})" for at, kind, move in kinds], indent=4)
     columns.show(short)
     names = listed([desk.name(who) for who in usual], "or")
     whom = f", and for an attack whom: {names}" if len(usual) > 1 else f". Attacks go at {names}" * bool(usual)
@@ -147,6 +147,8 @@ def moves(desk: Desk, text: str) -> None:
 
 
 def _weapon_of(move: Move) -> tuple[str, str] | None:
+    if move.group in ("again", "waited"):  # no variant of another, so on a line of its own
+        return move.label, ""
     attack = move.command.get("attacks", [{}])[0]
     return (attack["weapon"], attack.get("mode", "")) if "weapon" in attack else None
 

@@ -1,11 +1,11 @@
 """The D6 System, with a fan combat chapter's hit locations and initiative."""
 
 from knockdown.engine import wire as common
-from knockdown.engine.describe import Entry, Toughness, WoundLevel, describe
+from knockdown.engine.describe import Entry, Toughness, WoundLevel, describe, questions_among
 from knockdown.engine.names import label_of
 from knockdown.engine.ruleset import Extra, Ruleset
-from knockdown.rules.d6 import attack, blow, initiative, recovery, wire
-from knockdown.rules.d6.locations import LOCATIONS, PAIRED, TYPES
+from knockdown.rules.d6 import attack, blow, controls, initiative, recovery, wire
+from knockdown.rules.d6.locations import LOCATIONS, PAIRED
 from knockdown.rules.d6.referee import ruled_by
 from knockdown.rules.d6.tactics import D6Tactics
 from knockdown.rules.d6.track import LEVELS
@@ -38,11 +38,13 @@ RULESET = Ruleset(
         label="D6",
         credit="Hit locations after an unsigned fan combat chapter for the D6 System. An unofficial, free aid.",
         locations=[Entry(name, label_of(name)) for name in (*LOCATIONS, *PAIRED)],
-        damage_types=[Entry(name, label_of(name)) for name in TYPES.names],
+        damage_types=controls.DAMAGE_TYPES,
         traits=[],
         gauges=[["CON", "con"]],
         toughness=Toughness("CON", ["con"], ["1D", "2D", "3D", "4D", "5D", "6D"]),
         example={"con": "3D"},
+        questions=questions_among(Victim.PURPOSES, D6Tactics.PURPOSES),
+        moves=controls.MOVES,
         turn_order="d6.initiative",
         wound_levels=[WoundLevel(level, label_of(level), _LEAST.get(level)) for level in LEVELS],
     ),

@@ -10,7 +10,7 @@ from knockdown.engine.limits import Name, Score
 from knockdown.engine.names import label_of
 from knockdown.engine.wire import Input
 from knockdown.rules.d6.codes import PIPS, code, read_code
-from knockdown.rules.d6.locations import LOCATIONS, PAIRED, SLIT_AIM
+from knockdown.rules.d6.locations import LOCATIONS, PAIRED, SLIT_AIM, Location
 from knockdown.rules.d6.referee import Call, Referee, Ruling
 from knockdown.rules.d6.wire import Distance, Ranges
 from knockdown.rules.d6.wounds import label
@@ -64,7 +64,7 @@ class Outcome(Ruling, kw_only=True):
 def attack(referee: Referee, call: Attack, defend: Callable[[], Defense | None] | None = None) -> Outcome:
     """`defend` has the target choose a defense, once it is known that the attack can be made."""
     aim, side = read_location(call.aim, "aim")
-    spot = LOCATIONS.get(f"near_{aim}" if aim in PAIRED else aim)  # either limb is as hard to hit
+    spot, lost = _spot(aim), aim_cost(aim, call.slit)
     if side and aim in ("eye", "hand", "foot", *PAIRED):
         aim = f"{side}_{aim}"
     band = _band(call)
@@ -78,7 +78,6 @@ def attack(referee: Referee, call: Attack, defend: Callable[[], Defense | None] 
     )
     pips = _pool(referee, "Attack", read_code(call.skill, "skill"), call.actions, call.penalty)
     if spot:
-        lost = SLIT_AIM if call.slit and aim.endswith("eye") else spot.aim
         pips -= PIPS * lost
         referee.step("D6-R9", f"Aiming at the {label(aim)} costs {lost}D.")
     if pips < PIPS:
@@ -97,6 +96,16 @@ def attack(referee: Referee, call: Attack, defend: Callable[[], Defense | None] 
         f"{outcome.pool} makes {total} against {difficulty}: {verdict}.",
     )
     return outcome
+
+
+def _spot(aim: str) -> Location | None:
+    return LOCATIONS.get(f"near_{aim}" if aim in PAIRED else aim)  # either limb is as hard to hit
+
+
+def aim_cost(aim: str, slit: bool = False) -> int:
+    """In dice."""
+    spot = _spot(aim)
+    return 0 if spot is None else SLIT_AIM if slit and aim == "eye" else spot.aim
 
 
 def _band(call: Attack) -> str | None:

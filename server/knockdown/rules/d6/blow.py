@@ -80,7 +80,7 @@ def _roll(v: Victim, purpose: str, pips: int, sort: Sort | None = None) -> int:
     return total
 
 
-def _armor(v: Victim, hit: Hit) -> int:
+def armor_at(v: Victim, location: str, physical: bool) -> int:
     worn = v.sheet.armor or ()
     if isinstance(worn, str):
         return read_code(worn, "combatant.armor", 0)
@@ -88,8 +88,8 @@ def _armor(v: Victim, hit: Hit) -> int:
     for index, piece in enumerate((worn,) if isinstance(worn, Armor) else worn):
         field = "combatant.armor" if isinstance(worn, Armor) else f"combatant.armor[{index}]"
         covers = {COVERED.read(name, f"{field}.covers") for name in piece.covers or ()}
-        if piece.covers is None or covers.intersection((hit.location, *LOCATIONS[hit.location].armor)):
-            kind = "physical" if hit.physical else "energy"
+        if piece.covers is None or covers.intersection((location, *LOCATIONS[location].armor)):
+            kind = "physical" if physical else "energy"
             pips += read_code(getattr(piece, kind), f"{field}.{kind}", 0)
     return pips
 
@@ -104,7 +104,7 @@ def _resist(v: Victim, event: Blow, hit: Hit, damage: int) -> Next:
     as_die = skull and v.options.skull == "1D"
     point = int(skull and not as_die)
     if event.resistance is None:
-        pips = v.con + (0 if event.slit else _armor(v, hit)) + PIPS * as_die
+        pips = v.con + (0 if event.slit else armor_at(v, hit.location, hit.physical)) + PIPS * as_die
         resistance = _roll(v, "resistance", pips, _by_margin(damage - point))
     else:
         resistance = event.resistance + (_roll_skull(v) if as_die else 0)

@@ -4,18 +4,23 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from typing import Annotated, Literal
 
+from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
-from knockdown.engine.errors import illegal, invalid, unknown
+from knockdown.engine.describe import form as offered
+from knockdown.engine.errors import KnockdownError, illegal, invalid, unknown
 from knockdown.engine.limits import MAX_NUMBER, SHORT_LIST, Name, Score
-from knockdown.engine.names import counted, fold
+from knockdown.engine.names import counted, fold, label_of
 from knockdown.engine.tactics import Act, Id, Json, Move, Scene
+from knockdown.engine.wire import Option
 from knockdown.engine.words import Words, ambiguous, number, phrases
-from knockdown.rules.d6.attack import BANDS, Actions, Attack, Band, Defense, Outcome, attack
+from knockdown.engine.working import Choices
+from knockdown.rules.d6.attack import BANDS, Actions, Attack, Band, Defense, Outcome, aim_cost, attack
 from knockdown.rules.d6.codes import PIPS, code, read_code
 from knockdown.rules.d6.locations import TYPES
 from knockdown.rules.d6.referee import Call, Referee
 from knockdown.rules.d6.wire import Blow, Distance, Form, Weapon
+from knockdown.rules.d6.written import read_location
 
 USUAL_BAND: Band = "medium"
 
@@ -29,21 +34,21 @@ class D6Act(Act, frozen=True, tag="act"):
     action: Literal["attack", "hold", "step_in", "challenge"] = "attack"
     target: Id | None = None
     weapon: Name | None = None
-    skill: Name | None = None
-    damage: Name | None = None
-    type: Name | None = None
-    form: Form | None = None
-    difficulty: Score | None = None
-    range: Band | None = None
-    distance: Distance | None = None
+    skill: Annotated[Name | None, offered("Skill", "A die code, in place of the weapon's.")] = None
+    damage: Annotated[Name | None, offered("Damage", "A die code, in place of the weapon's.")] = None
+    type: Annotated[Name | None, offered("Type", choices="damage_types")] = None
+    form: Annotated[Form | None, offered("Form")] = None
+    difficulty: Annotated[Score | None, offered("Difficulty")] = None
+    range: Annotated[Band | None, offered("Range")] = None
+    distance: Annotated[Distance | None, offered("Distance", "If the weapon has ranges.", instead_of="range")] = None
     aim: Name | None = None
-    slit: bool = False
-    facing: Literal["front", "rear", "side"] = "front"
-    actions: Actions | None = None
-    penalty: Score = 0
+    slit: Annotated[bool, offered("Through an armor slit")] = False
+    facing: Annotated[Literal["front", "rear", "side"], offered("From")] = "front"
+    actions: Annotated[Actions | None, offered("Actions this turn")] = None
+    penalty: Annotated[Score, offered("The GM's penalty", "In dice.")] = 0
     defense: Defense | None = None
     slots: Literal[1, 2] = 1
-    give_way: Annotated[list[Id], SHORT_LIST] = []
+    give_way: Annotated[Annotated[list[Id], SHORT_LIST], offered("Who gives way", type="fighters")] = []
 
 
 def referee_for(scene: Scene, who: str, defender: str | None = None) -> AbstractContextManager[Referee]:
@@ -91,7 +96,35 @@ def attacks_open_to(scene: Scene, who: str) -> Iterator[Move]:
         if pips >= PIPS:
             command = {"kind": "act", "action": "attack", "target": foes[0], "weapon": weapon.name}
             reach = {} if weapon.difficulty is not None else {"range": USUAL_BAND}
-            yield Move(f"Attack with {weapon.name}", command | reach, code(pips), foes)
+            form, short = "ranged" if reach else "melee", f"{weapon.name}, {weapon.damage}"
+            yield Move(f"Attack with {weapon.name}", command | reach, code(pips), foes, "attack", form, short)
+    yield from _again(scene, who, foes, lost)
+
+
+def _again(scene: Scene, who: str, foes: list[str], lost: int) -> Iterator[Move]:
+    """The last attack, if it can be made just as it was."""
+    last = scene.marks(who).get("again")
+    if not isinstance(last, dict) or last.get("target") not in foes:
+        return
+    try:
+        command = convert(last, D6Act)
+        weapon, aim = _weapon(scene, who, command), read_location(command.aim, "aim")[0]
+        declares = 0 if tallies(scene, who).get("declared") else (command.actions or 1) - 1
+        pips = read_code(weapon.skill, "skill") - PIPS * (
+            lost + declares + command.penalty + aim_cost(aim, command.slit)
+        )
+    except (KnockdownError, ValueError):
+        return
+    if pips >= PIPS:
+        details = [
+            f"Again: attack {scene.name(str(command.target))} with {weapon.name or weapon.damage}",
+            command.aim and label_of(command.aim).lower(),
+            command.range and f"{label_of(command.range).lower()} range",
+            command.distance and f"distance {command.distance:g}",
+            declares and counted(declares + 1, "action"),
+            command.penalty and f"penalty {command.penalty}D",
+        ]
+        yield Move(", ".join(str(each) for each in details if each), last, code(pips), group="again")
 
 
 def _weapon(scene: Scene, who: str, command: D6Act) -> Weapon:
@@ -117,7 +150,11 @@ def _defense(scene: Scene, referee: Referee, target: str, melee: bool) -> Defens
         return None
     roll = referee.prepare("defense_choice")
     roll.who = target
-    referee.source.answer(roll, None, [*choices, "none"], None, False)
+    lost = PIPS * (_burden(scene, target) + _penalty(scene, target))
+    left = {name: max(0, read_code(skills[name], name) - lost) for name in choices}
+    options = [*(Option(name, name.capitalize(), code(left[name])) for name in choices), Option("none", "No defense")]
+    offered_ids = {each.id for each in options}
+    referee.source.answer(roll, None, Choices(choices[0], lambda: options, offered_ids.__contains__), None, False)
     skill = skills.get(str(roll.choice))
     return Defense(skill, 1 + _burden(scene, target), _penalty(scene, target)) if skill else None
 
@@ -151,6 +188,12 @@ def attack_in_fight(scene: Scene, who: str, command: D6Act) -> None:
         if not outcome.possible:
             raise illegal(referee.steps[-1].text)
         scene.mark(who, declared=declared, attacks=marks.get("attacks", 0) + 1)
+        scene.mark(
+            who,
+            again=to_builtins(
+                replace(command, id=None, who=None, overrule=False, facing="front", defense=None, give_way=[])
+            ),
+        )
         _tell(scene, who, target, weapon, outcome)
         if outcome.hit:
             blow = Blow(str(outcome.damage), kind, weapon.form, outcome.location, command.facing, slit=command.slit)

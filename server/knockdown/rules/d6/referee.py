@@ -36,7 +36,7 @@ class Referee(Working):
         "initiative": Purpose("Initiative"),
         "challenge": Purpose("Challenge"),
         "opposition": Purpose("Opposition"),
-        "defense_choice": Purpose("Which defense", own=True),
+        "defense_choice": Purpose("Which defense", own=True, question=True),
     }
 
     def __init__(

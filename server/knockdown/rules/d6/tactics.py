@@ -7,9 +7,9 @@ from typing import Literal
 from knockdown.engine.errors import illegal
 from knockdown.engine.names import counted
 from knockdown.engine.players import Players
-from knockdown.engine.tactics import Json, Move, Rank, Scene, Tactics
+from knockdown.engine.tactics import Figure, Json, Move, Rank, Scene, Tactics
 from knockdown.engine.words import Words
-from knockdown.rules.d6 import exchange
+from knockdown.rules.d6 import controls, exchange
 from knockdown.rules.d6.codes import code, read_code
 from knockdown.rules.d6.exchange import D6Act, referee_for, tallies
 from knockdown.rules.d6.initiative import MOST_CHALLENGES, Slot, climb
@@ -18,6 +18,7 @@ from knockdown.rules.d6.referee import Referee
 
 class D6Tactics(Tactics):
     ACT = D6Act
+    ROLLS_HIGH = True
     PURPOSES = Referee.PURPOSES
     PLAYERS = Players(
         fields=frozenset(("who", "action", "target", "weapon", "range", "distance", "aim", "slit", "actions", "slots")),
@@ -78,10 +79,13 @@ class D6Tactics(Tactics):
         moves = [] if _refusal(scene, acting, D6Act()) else list(exchange.attacks_open_to(scene, acting))
         for label, who, action, slots in _other_moves(scene):
             if not _refusal(scene, who, D6Act(action=action, slots=slots)):
-                moves.append(
-                    Move(label, {"kind": "act", "action": action, "who": who} | ({"slots": 2} if slots > 1 else {}))
-                )
+                command = {"kind": "act", "action": action, "who": who} | ({"slots": 2} if slots > 1 else {})
+                group = "step_in" if action == "step_in" else "order"
+                moves.append(Move(label, command, group=group, form="challenge" if action == "challenge" else ""))
         return moves
+
+    def figure(self, scene: Scene, who: str) -> Figure:
+        return controls.figure(scene.look(who))
 
     def read(self, scene: Scene, verb: str, words: Words, who: str | None = None) -> Json:
         if verb in ("attack", "shoot"):

@@ -1,12 +1,12 @@
 """GURPS, fourth edition: the Basic Set's combat and injury."""
 
 from knockdown.engine import wire as common
-from knockdown.engine.describe import Entry, Toughness, describe
+from knockdown.engine.describe import Entry, Toughness, describe, questions_among
 from knockdown.engine.names import label_of
 from knockdown.engine.ruleset import Ruleset
 from knockdown.rules.gurps import wire
 from knockdown.rules.gurps.body import PLANS, all_parts, parts_of
-from knockdown.rules.gurps.combat import acts, defending, fumbles
+from knockdown.rules.gurps.combat import acts, controls, defending, fumbles
 from knockdown.rules.gurps.combat.tactics import GurpsTactics
 from knockdown.rules.gurps.damage import TYPE_NAMES
 from knockdown.rules.gurps.injury import blow, consciousness, layers, stun
@@ -67,6 +67,8 @@ RULESET = Ruleset(
         toughness=Toughness("HT", ["ht"], [*range(8, 17)]),
         example={"hp_max": 10, "ht": 10},
         answers=[Entry("do_nothing", "Do Nothing")],
+        questions=questions_among(GurpsFighter.PURPOSES, GurpsTactics.PURPOSES),
+        moves=controls.MOVES,
         bodies=[Entry(name, label_of(name), parts=[*map(_location, parts_of(plan))]) for name, plan in PLANS.items()],
     ),
     example={

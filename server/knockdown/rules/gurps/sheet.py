@@ -82,13 +82,13 @@ class Armor(Input, frozen=True):
 class FollowUp(Input, frozen=True):
     """What a blow carries, such as venom. One that is `linked` meets DR by itself instead."""
 
-    damage: Count | Name
-    linked: bool = False
+    damage: Annotated[Count | Name, form("Damage")]
+    linked: Annotated[bool, form("Linked")] = False
     affliction: AilmentName = "stun"
-    resist: Adjustment | None = None
-    delay: Seconds = 0
-    cycles: Cycles = 1
-    interval: Interval = 1
+    resist: Annotated[Adjustment | None, form("HT roll to resist, at")] = None
+    delay: Annotated[Seconds, form("Delay in seconds")] = 0
+    cycles: Annotated[Cycles, form("Cycles")] = 1
+    interval: Annotated[Interval, form("Seconds between cycles")] = 1
 
 
 class Weapon(Input, frozen=True):

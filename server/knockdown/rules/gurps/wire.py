@@ -74,7 +74,9 @@ class Blow(Event, frozen=True, tag="blow"):
 
     damage: Annotated[Count | Name | None, form("Damage", "A number, or dice: 3d+2 cut, 2d(2) pi+.", main=True)] = None
     type: Annotated[Name | None, form("Damage type", choices="damage_types", main=True)] = None
-    injury: Annotated[Count | None, form("Injury", "Instead of damage: after DR and wounding.", main=True)] = None
+    injury: Annotated[
+        Count | None, form("Injury", "Instead of damage: after DR and wounding.", main=True, instead_of="damage")
+    ] = None
     location: Annotated[Name, form("Location", choices="locations", main=True)] = "torso"
     location_hint: Name | None = None
     lost: Count | None = None
@@ -95,7 +97,7 @@ class Blow(Event, frozen=True, tag="blow"):
     critical: Annotated[bool, form("Critical hit")] = False
     area: Annotated[bool, form("Area or cone attack")] = False
     explosion: Annotated[
-        Count | Literal["contact", "inside"] | None, form("Yards from an explosion", "0 is a direct hit.")
+        Count | Literal["contact", "inside"] | None, form("Yards from an explosion", "0 is a direct hit.", each=True)
     ] = None
     exposed: Annotated[tuple[Name, ...], SHORT_LIST] = ()
     knockback: Annotated[Literal["normal", "none", "double"], form("Knockback")] = "normal"

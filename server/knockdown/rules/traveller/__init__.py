@@ -1,7 +1,7 @@
 """Traveller, with Glenn Grant's hit location house rules."""
 
 from knockdown.engine import wire as common
-from knockdown.engine.describe import Entry, Toughness, describe
+from knockdown.engine.describe import Entry, Toughness, describe, questions_among
 from knockdown.engine.ruleset import Ruleset
 from knockdown.rules.traveller import blow, clock, consciousness, recovery, wire
 from knockdown.rules.traveller.table import read_table
@@ -34,7 +34,11 @@ RULESET = Ruleset(
         locations=[Entry(row, f"{row} {location.part}") for row, location in sorted(read_table(None).items())],
         damage_types=[],
         traits=[],
-        answers=[Entry("undecided", "Decide later"), *(Entry(stat, stat.upper()) for stat in ("str", "dex", "end"))],
+        answers=[
+            Entry("undecided", "Decide later", defers=True),
+            *(Entry(stat, stat.upper()) for stat in ("str", "dex", "end")),
+        ],
+        questions=questions_among(Victim.PURPOSES),
         gauges=[[name.upper(), f"stats.{name}", f"full.{name}"] for name in STATS],
         toughness=Toughness("END", ["full.end", "stats.end"], [*range(4, 13)]),
         example=_AVERAGE,

@@ -48,12 +48,16 @@ class Damage(NamedTuple):
         return sum(self.blocks) + self.points
 
 
-def _armor_at(v: Victim, blow: Blow, laser: bool, row: int) -> tuple[int, int]:
+def worn_at(v: Victim, row: int) -> list[Armor]:
     worn = v.sheet.armor or ()
     pieces = (worn,) if isinstance(worn, Armor) else worn
     if stray := [each for piece in pieces for each in piece.covers or () if each not in ROWS]:
         raise invalid("combatant.armor", f"it covers {stray[0]}, which is not a d66 row.")
-    layers = [piece for piece in pieces if piece.covers is None or row in piece.covers]
+    return [piece for piece in pieces if piece.covers is None or row in piece.covers]
+
+
+def _armor_at(v: Victim, blow: Blow, laser: bool, row: int) -> tuple[int, int]:
+    layers = worn_at(v, row)
     rigid = sum(each.rigid for each in layers) if blow.rigid is None else blow.rigid
     if blow.rigid is None and (reflec := sum(each.laser for each in layers)):
         verdict = "counts" if laser else "does not count: this is no laser"

@@ -5,10 +5,11 @@ from functools import partial
 
 from knockdown.engine.dice import TWO_DICE
 from knockdown.engine.players import Players
-from knockdown.engine.tactics import Rank, Scene, Tactics
+from knockdown.engine.tactics import Figure, Rank, Scene, Tactics
 from knockdown.engine.wire import Modifier, Request
 from knockdown.engine.working import Purpose, Working
 from knockdown.rules.traveller.citations import RULES
+from knockdown.rules.traveller.figure import figure
 
 
 class Referee(Working):
@@ -22,6 +23,9 @@ class TravellerTactics(Tactics):
 
     def initiative(self, scene: Scene, newcomers: Sequence[str]) -> dict[str, Rank]:
         return {who: _rank(scene, who) for who in newcomers}
+
+    def figure(self, scene: Scene, who: str) -> Figure:
+        return figure(scene.look(who))
 
 
 def _rank(scene: Scene, who: str) -> Rank:

@@ -65,7 +65,7 @@ class Victim(Bout[State]):
         "side": Purpose("Side (1-3 right)", attackers=True),
         "damage": Purpose("Damage", attackers=True),
         "pick": Purpose("Stat for first blood"),
-        "allocation": Purpose("Which stat takes the damage", own=True),
+        "allocation": Purpose("Which stat takes the damage", own=True, question=True),
         "amputation": Purpose("Is the part lost", referee=True),
         "stump": Purpose("Bleeding from the stump"),
         "brain": Purpose("What does the brain injury do", referee=True),

@@ -1,8 +1,118 @@
-/** @import { Desk } from "../desk/types.js" */
+/** The Turn panel: whose turn it is, what they can do, and what is being waited for. @import { Desk } from "../desk/types.js" */
 
-import { h } from "../../shared_js/dom.js";
+import { button, form, h, row } from "../../shared_js/dom.js";
+import { confirmed } from "../ui/dialog.js";
+import { shortcut } from "../ui/keys.js";
+import { attempt } from "../ui/notices.js";
+import { showPanel } from "../ui/panels.js";
+import { redrawFor } from "../ui/redraw.js";
+import { draftOf } from "./draft.js";
+import { eventsView } from "./events.js";
+import { movesView } from "./moves.js";
+import { prompt } from "./prompt.js";
+
+/** @param {Desk} desk */
+function heading({ view: { fight, legal, role, yours }, game }) {
+  const acting = fight.acting === null ? undefined : fight.fighters[fight.acting];
+  if (!acting) {
+    const title = fight.round
+      ? "Nobody can act"
+      : fight.order.length
+        ? "The fight has not started"
+        : "Nobody is here yet";
+    return [h("h2", {}, title), !fight.order.length && h("p", { class: "muted" }, "Add them under Fighters.")];
+  }
+  const isMine = role === "gm" || yours.includes(String(fight.acting));
+  const canMove = legal.some(({ command }) => command.kind === "act" && (command.who ?? fight.acting) === fight.acting);
+  const done = game.moves ? "Nothing more to do this turn." : "Roll the attack at the table, and enter what hits.";
+  const hint = !isMine ? `Waiting for ${acting.name}.` : !canMove && (role === "gm" || game.moves) && done;
+  return [
+    h("h2", {}, `${acting.name}’s turn`),
+    h("span", { class: "eyebrow" }, `Round ${fight.round}`),
+    hint && h("p", { class: "muted" }, hint),
+  ];
+}
+
+/** @param {Desk} desk */
+function typedLine(desk) {
+  const draft = draftOf(desk, "line", { text: "" });
+  const input = h("input", {
+    type: "text",
+    value: draft.now.text,
+    maxlength: 500,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    placeholder: "Or type a move",
+    "aria-label": "Type a move",
+    oninput: () => draft.set({ text: input.value }),
+  });
+  async function say() {
+    const text = input.value;
+    if (!text.trim()) return;
+    await desk.play([{ kind: "say", text }], { label: text });
+    if (input.value === text) input.value = "";
+    draft.set({ text: input.value });
+  }
+  const reach = () => {
+    showPanel("move");
+    input.focus();
+  };
+  shortcut("/", "Type a move", reach, desk.signal);
+  return form(say, h("div", { class: "line" }, input, h("button", { type: "submit" }, "Do it")));
+}
+
+/** @param {Desk} desk */
+function endButton(desk) {
+  const end = desk.view.legal.find(({ command }) => command.kind === "end");
+  const detail = "The fighters stay, with their wounds.";
+  const ask = async () => end && (await confirmed("End the fight?", "End it", { detail })) && desk.play([end.command]);
+  return end && row(button(end.label, () => attempt(ask), { class: "quiet small danger" }));
+}
 
 /** @type {(desk: Desk) => Element} */
-export function movePanel(_desk) {
-  return h("h2", {}, "Turn");
+export function movePanel(desk) {
+  const [title, asking, ending] = [h("header", { "aria-live": "polite" }), h("div"), h("div")];
+  const [moves, events] = [movesView(desk), eventsView(desk)];
+  const folded = draftOf(desk, "events", { open: !desk.game.moves });
+  const fold = h(
+    "details",
+    { class: "happenings", open: folded.now.open },
+    h("summary", {}, "Damage, healing and hazards"),
+    events.element,
+  );
+  const drawEvents = () => fold.open && !fold.hidden && events.draw();
+  fold.addEventListener("toggle", () => {
+    if (fold.open === folded.now.open) return;
+    folded.set({ open: fold.open });
+    drawEvents();
+  });
+  const controls = h("div", { class: "kd-stack" }, moves.element, fold, typedLine(desk), ending);
+  const panel = h("div", { class: "turn kd-stack" }, title, asking, controls);
+  let [drawn, turn] = ["", ""];
+
+  desk.subscribe((view) => {
+    const { fight, ask, role } = view;
+    const isAsking = Boolean(ask || view.asking);
+    const hadFocus = panel.contains(document.activeElement);
+    redrawFor(title, [view.revision, view.yours, fight.order, fight.acting], () => heading(desk));
+    controls.hidden = isAsking || !fight.order.length;
+    asking.hidden = !isAsking;
+    const isNew = redrawFor(asking, [ask, view.asking], () => isAsking && prompt(desk));
+    if (isNew && ask && !document.querySelector("dialog[open]")) {
+      // Real dice are typed at once. A choice starts on its question, where one Enter too many does nothing.
+      const first = asking.querySelector(ask.dice && !ask.each_die ? "input" : "h3");
+      queueMicrotask(() => /** @type {HTMLElement} */ (first).focus());
+    } else if (isNew && hadFocus && !isAsking) panel.closest("section")?.focus({ preventScroll: true });
+    const now = JSON.stringify([view.revision, view.legal, fight.order, role]);
+    if (now === drawn) return;
+    drawn = now;
+    fold.hidden = role !== "gm";
+    moves.draw();
+    drawEvents();
+    redrawFor(ending, view.legal.at(-1)?.label ?? "", () => endButton(desk));
+    if (turn !== `${fight.round} ${fight.acting}`) panel.parentElement?.scrollTo(0, 0);
+    turn = `${fight.round} ${fight.acting}`;
+  });
+  return panel;
 }

@@ -9,6 +9,7 @@ from knockdown.engine.names import listed
 from knockdown.engine.stages import Stage, then
 from knockdown.engine.tactics import Scene
 from knockdown.rules.gurps.combat import (
+    again,
     attacking,
     choosing,
     close_combat,
@@ -189,7 +190,8 @@ def _attack(scene: Scene, turn: Turn, command: GurpsAct, declare: Stage) -> None
         pending.run()
     attacks = declaring.declared(scene, turn, command.attacks or (_as_attack(scene, turn, command),))
     pending.stages.append(then(declaring.count, attacks))
-    scene.mark(turn.who, target=attacks[-1].attack.target, response=None)
+    repeat = {"again": again.as_mark(turn, attacks)} if begins else {}
+    scene.mark(turn.who, target=attacks[-1].attack.target, response=None, **repeat)
     if turn.option == "feint" and begins:
         pending.run()
         first = attacks[0]

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from knockdown.engine.describe import form
 from knockdown.engine.limits import MAX_FIGHTERS, MAX_MODIFIERS, MAX_NUMBER, MAX_REASON, SHORT_LIST, Count, Name, Score
 from knockdown.engine.stages import Next, Stage
 from knockdown.engine.tactics import Act, Id
@@ -13,6 +14,7 @@ from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.wire import FollowUp, Side
 
 Yards = Annotated[float, Meta(ge=0, le=MAX_NUMBER)]
+Names = Annotated[tuple[Name, ...], SHORT_LIST]
 Maneuver = Literal[
     "attack", "all_out_attack", "move_and_attack", "all_out_defense", "aim", "evaluate", "feint", "wait", "ready",
     "change_posture", "move", "concentrate", "do_nothing",
@@ -23,8 +25,8 @@ PostureName = Literal["standing", "crouching", "kneeling", "sitting", "crawling"
 class Bonus(Input, frozen=True):
     """The GM's own modifier to an attack roll."""
 
-    value: Annotated[int, Meta(ge=-1_000, le=1_000)]
-    reason: Annotated[str, Meta(max_length=MAX_REASON)] = "the GM"
+    value: Annotated[Annotated[int, Meta(ge=-1_000, le=1_000)], form("Modifier")]
+    reason: Annotated[Annotated[str, Meta(max_length=MAX_REASON)], form("Reason")] = "the GM"
 
 
 Offset = Annotated[float, Meta(ge=-100_000, le=100_000)]
@@ -34,48 +36,54 @@ class Caught(Input, frozen=True):
     """Where someone stands from the spot aimed at, in yards: `beyond` it, and `aside` to the right."""
 
     who: Id
-    beyond: Offset = 0
-    aside: Offset = 0
+    beyond: Annotated[Offset, form("Beyond")] = 0
+    aside: Annotated[Offset, form("Aside")] = 0
 
 
 class Attack(Input, frozen=True):
     """One attack roll. The `weapon` may also be `grapple`, `takedown`, `break free` or `slam`."""
 
     target: Id | None = None
-    weapon: Name | None = None
+    weapon: Annotated[Name | None, form("Weapon")] = None
     mode: Name | None = None
     location: Name = "torso"
-    distance: Yards | None = None
-    shots: Annotated[int, Meta(ge=1, le=10_000)] | None = None
-    deceptive: Score = 0
-    telegraphic: bool = False
-    rapid_strike: bool = False
-    braced: bool = False
-    side: Side = field(default="front", name="from")
-    unaware: bool = False
-    modifiers: Annotated[tuple[Bonus, ...], Meta(max_length=MAX_MODIFIERS)] | Bonus = ()
+    distance: Annotated[Yards | None, form("Yards away", "Blank: as last time.")] = None
+    shots: Annotated[Annotated[int, Meta(ge=1, le=10_000)] | None, form("Shots")] = None
+    deceptive: Annotated[Score, form("Deceptive levels", "Each is -2 to hit and -1 to defend.")] = 0
+    telegraphic: Annotated[bool, form("Telegraphic")] = False
+    rapid_strike: Annotated[bool, form("Rapid Strike")] = False
+    braced: Annotated[bool, form("Braced")] = False
+    side: Annotated[Side, form("From")] = field(default="front", name="from")
+    unaware: Annotated[bool, form("Target unaware")] = False
+    modifiers: Annotated[
+        Annotated[tuple[Bonus, ...], Meta(max_length=MAX_MODIFIERS)] | Bonus,
+        form("The GM's modifier", type="group", of=Bonus),
+    ] = ()
 
-    mighty: bool = False
-    flurry: bool = False
-    off_hand: bool = False
-    darkness: Annotated[int, Meta(ge=-10, le=10)] = 0
-    moved: Count | None = None  # yards run towards the target this turn
-    foe_moved: Count = 0  # and by the target, towards the attacker
-    speed: Yards = 0  # of a target that is shot at, in yards a second
-    pop_up: bool = False
-    cover: Literal["half_exposed", "through", "random"] | None = None
-    cover_dr: Count | Name = 0
-    uncovered: Annotated[tuple[Name, ...], SHORT_LIST] = ()
-    half_covered: Annotated[tuple[Name, ...], SHORT_LIST] = ()
-    ground: bool = False  # an explosive, aimed at the ground `distance` away
-    caught: Annotated[tuple[Caught, ...], Meta(max_length=MAX_FIGHTERS)] = ()
-    follow_up: FollowUp | None = None
-    affliction: AilmentName = "stun"
-    tags: Annotated[tuple[Name, ...], SHORT_LIST] | None = None
-    weakness: bool = False  # it can kill despite Supernatural Durability
-    hands: Annotated[int, Meta(ge=1, le=2)] | None = None  # of a grapple
-    skill: Score | None = None  # these two in place of the sheet's
-    damage: Name | None = None
+    mighty: Annotated[bool, form("Mighty Blows")] = False
+    flurry: Annotated[bool, form("Flurry of Blows")] = False
+    off_hand: Annotated[bool, form("Off hand")] = False
+    darkness: Annotated[Annotated[int, Meta(ge=-10, le=10)], form("Darkness")] = 0
+    moved: Annotated[Count | None, form("Yards run", "Towards the target, this turn.")] = None
+    foe_moved: Annotated[Count, form("Yards the target ran", "Towards the attacker.")] = 0
+    speed: Annotated[Yards, form("Target's speed", "In yards a second.")] = 0
+    pop_up: Annotated[bool, form("Pop-up attack")] = False
+    cover: Annotated[Literal["half_exposed", "through", "random"] | None, form("Cover")] = None
+    cover_dr: Annotated[Count | Name, form("Cover DR", type="integer")] = 0
+    uncovered: Annotated[Names, form("Parts out of cover", type="list")] = ()
+    half_covered: Annotated[Names, form("Parts half in cover", type="list")] = ()
+    ground: Annotated[bool, form("At the ground", "For an explosive.")] = False
+    caught: Annotated[
+        Annotated[tuple[Caught, ...], Meta(max_length=MAX_FIGHTERS)],
+        form("Near the blast", "Yards from the spot aimed at.", type="fighters", of=Caught),
+    ] = ()
+    follow_up: Annotated[FollowUp | None, form("Follow-up")] = None
+    affliction: Annotated[AilmentName, form("Affliction")] = "stun"
+    tags: Annotated[Names | None, form("Tags", "Such as silver.", type="list")] = None
+    weakness: Annotated[bool, form("Its weakness", "Kills despite Supernatural Durability.")] = False
+    hands: Annotated[Annotated[int, Meta(ge=1, le=2)] | None, form("Hands used")] = None
+    skill: Annotated[Score | None, form("Skill", "In place of the sheet's.")] = None
+    damage: Annotated[Name | None, form("Damage", "In place of the sheet's.")] = None
 
     @property
     def is_melee_only(self) -> bool:
@@ -90,11 +98,11 @@ class GurpsAct(Act, frozen=True, tag="act"):
     option: Literal["determined", "strong", "double", "feint", "dodge", "parry", "block"] | None = None
     attacks: Annotated[tuple[Attack, ...], Meta(max_length=20)] = ()
     target: Id | None = None
-    weapon: Name | None = None
+    weapon: Annotated[Name | None, form("Weapon")] = None
     mode: Name | None = None
-    posture: PostureName | None = None
-    drop: Name | None = None  # let go of first, which is free
-    distance: Yards | None = None  # to the `target`, after a move; or the reach that a Ready changes to
+    posture: Annotated[PostureName | None, form("Step to")] = None
+    drop: Annotated[Name | None, form("Drop first", "A weapon's name. It is free.")] = None
+    distance: Annotated[Yards | None, form("Yards", "From the target afterwards; for a Ready, the new reach.")] = None
 
 
 class Do(Event, frozen=True, tag="do"):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from knockdown.engine.errors import KnockdownError
 from knockdown.engine.tactics import Json, Move, Scene
-from knockdown.rules.gurps.combat import close_combat, feints, field, gear, maneuvers, planning, readying, scores
+from knockdown.rules.gurps.combat import again, close_combat, feints, field, gear, maneuvers, planning, readying, scores
 from knockdown.rules.gurps.combat.acting import attacks_allowed
 from knockdown.rules.gurps.combat.acts import Attack
 from knockdown.rules.gurps.combat.maneuvers import ATTACKS, LABELS, label_of
@@ -22,6 +22,7 @@ MELEE = (
     ("all_out_attack", "determined"),
     ("all_out_attack", "strong"),
     ("all_out_attack", "double"),
+    ("all_out_attack", "feint"),
     ("move_and_attack", ""),
 )
 RANGED = (("attack", ""), ("all_out_attack", "determined"), ("move_and_attack", ""))
@@ -41,7 +42,24 @@ def _command(maneuver: str, option: str = "", **fields: object) -> Json:
 
 
 def legal(scene: Scene) -> list[Move]:
-    who = str(scene.acting)
+    waiting = [who for who in scene.order if scene.marks(who).get("response") and who != scene.acting]
+    return _own_turn(scene, str(scene.acting)) + [move for who in waiting for move in _responses(scene, who)]
+
+
+def _responses(scene: Scene, who: str) -> Iterator[Move]:
+    """For a Wait that something other than an attack sets off."""
+    fighter: Fighter = scene.look(who)
+    foes = scene.foes(who)
+    if not foes or gear.stance_of(fighter).maneuver != "wait" or not scene.can_act(who):
+        return
+    allowed = set() if maneuvers.why_not(fighter, "attack") else {"attack"}
+    for move in _against(scene, who, scene.acting if scene.acting in foes else foes[0], foes, allowed):
+        if not move.minor:
+            label = f"{scene.name(who)}'s Wait is set off. {move.label}"
+            yield replace(move, label=label, command={**move.command, "who": who}, group="waited")
+
+
+def _own_turn(scene: Scene, who: str) -> list[Move]:
     fighter: Fighter = scene.look(who)
     stance = gear.stance_of(fighter)
     if stance.maneuver:
@@ -56,17 +74,19 @@ def legal(scene: Scene) -> list[Move]:
         last = stance.attacked or scene.marks(who).get("target")
         default = last if last in foes else foes[0]
         if not (stance.option == "double" and default != stance.attacked):
-            moves += _against(scene, fighter, default, [default] if stance.option == "double" else foes, allowed)
+            moves += _against(scene, who, default, [default] if stance.option == "double" else foes, allowed)
+        if not stance.maneuver:
+            moves += again.offer(scene, who, foes)
     hold = fighter.state.hold
     if hold and hold.by in scene.order and "attack" in allowed:
         command = _command("attack", attacks=[{"target": hold.by, "weapon": "break free"}])
-        moves.append(Move(f"Break free of {scene.name(hold.by)}", command))
+        moves.append(Move(f"Break free of {scene.name(hold.by)}", command, group="attack"))
     return moves + [move for move in _others(scene, fighter) if move.command["maneuver"] in allowed]
 
 
-def _against(scene: Scene, fighter: Fighter, default: str, foes: list[str], allowed: set[str]) -> list[Move]:
+def _against(scene: Scene, who: str, default: str, foes: list[str], allowed: set[str]) -> list[Move]:
     """Each move lists only the foes that it can be made against. Those who are alike to it are planned for once."""
-    who, moves, groups = str(scene.acting), dict[str, Move](), dict[object, list[str]]()
+    fighter, moves, groups = scene.look(who), dict[str, Move](), dict[object, list[str]]()
     for foe in sorted(foes, key=lambda foe: foe != default):
         likeness = field.distance(scene, who, foe), scene.sheet(foe).sm, LOW.intersection(scene.conditions(foe))
         groups.setdefault(likeness, []).append(foe)
@@ -97,14 +117,19 @@ class _Offers:
         main = [mode for mode in usable if not mode.limb] or usable
         for mode in usable:
             ways = (MELEE if mode.is_melee else RANGED) if mode in main or "attack" not in self.allowed else MELEE[:1]
-            yield from filter(None, (self._attack(mode, maneuver, option) for maneuver, option in ways))
+            for move in filter(None, (self._attack(mode, maneuver, option) for maneuver, option in ways)):
+                move.minor = mode not in main and "attack" in self.allowed
+                yield move
         for technique in _TECHNIQUES if fighter.sheet.dx is not None else ():
             yield from filter(None, [self._technique(technique)])
         yield from self._preparations(main)
 
     def _turn(self, maneuver: str, option: str) -> Turn | None:
-        fits = maneuver in self.allowed and (not self.stance.maneuver or option == self.stance.option)
-        return Turn(self.who, maneuver, option) if fits else None
+        waited = self.stance.maneuver == "wait"
+        fits = maneuver in self.allowed and (waited or not self.stance.maneuver or option == self.stance.option)
+        if not fits or (option == "feint" and maneuvers.why_not(self.fighter, maneuver, option)):
+            return None
+        return Turn(self.who, maneuver, option, waited=waited)
 
     def _entry(self, mode: Mode) -> Json:
         weapon = mode.weapon
@@ -123,11 +148,21 @@ class _Offers:
             entry["distance"] = target.distance
         try:
             planned = planning.plan(fighter, turn, mode, Attack(), target)
+            if option == "feint":
+                feints.plan_feint(fighter, turn, mode, Attack(), target)
         except KnockdownError:
             return None
         where = "" if mode.is_melee else f" at {target.distance:g} yards"
         label = f"{label_of(maneuver, option)}: {gear.label_of(mode)}{where}, {planned.attacked.damage}"
-        return Move(label, _command(maneuver, option, attacks=[entry] * count), planned.trial.target, self.foes)
+        return Move(
+            label,
+            _command(maneuver, option, attacks=[entry] * count),
+            planned.trial.target,
+            self.foes,
+            group=option or maneuver,
+            form="melee" if mode.is_melee else "ranged",
+            short=f"{gear.label_of(mode)}, {planned.attacked.damage}",
+        )
 
     def _technique(self, technique: str) -> Move | None:
         turn = self._turn("attack", "")
@@ -142,38 +177,49 @@ class _Offers:
         command = _command(turn.maneuver, attacks=[{"target": self.target.id, "weapon": technique}])
         score = (planned.trial if isinstance(planned, Plan) else planned).target
         label = _TECHNIQUES[technique] if turn.maneuver == "attack" else "Run and slam"
-        return Move(label, command, score, () if technique == close_combat.TAKEDOWN else self.foes)
+        if technique == close_combat.TAKEDOWN:
+            return Move(label, command, score, group=turn.maneuver)
+        return Move(label, command, score, self.foes, group=turn.maneuver, form="close", minor=True)
 
     def _preparations(self, modes: list[Mode]) -> Iterator[Move]:
         by_weapon = {(mode.key, mode.is_melee): mode for mode in reversed(modes)}
         for mode in reversed(by_weapon.values()):
             name = gear.name_of(mode)
             if not mode.is_melee and "aim" in self.allowed:
-                yield Move(f"Aim {name}", _command("aim", **self._entry(mode)), targets=self.foes)
+                yield Move(f"Aim {name}", _command("aim", **self._entry(mode)), None, self.foes, "other", "spaced")
             elif mode.is_melee and "feint" in self.allowed:
                 try:
                     trial = feints.plan_feint(self.fighter, Turn(self.who, "feint"), mode, Attack(), self.target)
                 except KnockdownError:
                     continue
-                yield Move(f"Feint with {name}", _command("feint", **self._entry(mode)), trial.target, self.foes)
+                command = _command("feint", **self._entry(mode))
+                yield Move(f"Feint with {name}", command, trial.target, self.foes, "other", "spaced")
         if "evaluate" in self.allowed:
-            yield Move("Evaluate", _command("evaluate", target=self.target.id), targets=self.foes)
+            yield Move("Evaluate", _command("evaluate", target=self.target.id), None, self.foes, "other", "spaced")
 
 
 def _others(scene: Scene, fighter: Fighter) -> Iterator[Move]:
     posture, effects = posture_of(fighter), scene.effects(str(scene.acting))
     for name, need in readying.needs(fighter):
         kneels = {"posture": "kneeling"} if need == "pick up" and posture == "standing" else {}
-        yield Move(
-            f"{'Kneel and pick up' if kneels else need.capitalize()} {name}", _command("ready", weapon=name, **kneels)
-        )
+        label = f"{'Kneel and pick up' if kneels else need.capitalize()} {name}"
+        group = "other" if need == "draw" else "ready"  # the rest are pressing
+        yield Move(label, _command("ready", weapon=name, **kneels), group=group, form="step")
     for kind in ("dodge", "parry", "block"):
         if isinstance(score := effects.get(kind), int):
-            yield Move(label_of("all_out_defense", kind), _command("all_out_defense", kind), score + 2)
-    yield Move(label_of("all_out_defense", "double"), _command("all_out_defense", "double"))
+            yield _all_out_defense(kind, score + 2)
+    yield _all_out_defense("double", None)
     for other in POSTURES:
         if not maneuvers.why_no_posture(fighter, "change_posture", other):
-            yield Move(_POSTURES[other], _command("change_posture", posture=other))
+            yield Move(_POSTURES[other], _command("change_posture", posture=other), group="move")
     if not fighter.has("grappled") and effects.get("move") != 0:
-        yield Move("Move", _command("move"), effects.get("move"))
-    yield from (Move(LABELS[maneuver], _command(maneuver)) for maneuver in ("wait", "concentrate", "do_nothing"))
+        yield Move("Move", _command("move"), effects.get("move"), group="move", form="step")
+        if foes := scene.foes(str(scene.acting)):
+            yield Move("Move to a distance", _command("move", target=foes[0]), None, foes, "move", "approach")
+    for maneuver, form in (("wait", "wait"), ("concentrate", "step"), ("do_nothing", "")):
+        yield Move(LABELS[maneuver], _command(maneuver), group="other", form=form)
+
+
+def _all_out_defense(option: str, score: int | None) -> Move:
+    label = label_of("all_out_defense", option)
+    return Move(label, _command("all_out_defense", option), score, group="defense", form="step")

@@ -88,11 +88,16 @@ def evaluated(fighter: Fighter, target: Target) -> Factor:
     return Factor("evaluate.bonus", "Evaluate", min(MOST_FOR_EVALUATE, turns) * (1 + target.wide_open))
 
 
+def to_hit(place: Place, shield_side: str | None) -> tuple[str, int]:
+    """What the part is called in the working, and its penalty."""
+    penalty = TO_HIT.get(place.role, 0)
+    shielded = place.role in ("arm", "hand") and place.side is not None and place.side == shield_side
+    return (f"the shield {place.role}", 2 * penalty) if shielded else (place.label, penalty)
+
+
 def of_the_target(fighter: Fighter, mode: Mode, target: Target, grappling: bool = False) -> Iterator[Factor]:
-    place = target.place
-    if penalty := TO_HIT.get(place.role, 0):
-        shielded = place.role in ("arm", "hand") and place.side is not None and place.side == target.shield_side
-        where, penalty = (f"the shield {place.role}", 2 * penalty) if shielded else (place.label, penalty)
+    if TO_HIT.get(target.place.role):
+        where, penalty = to_hit(target.place, target.shield_side)
         yield Factor("hit.location", where, penalty // 2 if grappling else penalty)  # half of -5 is -3
     relative = mode.is_melee and fighter.options.melee_size == "relative"
     yield Factor("attack.size", "size", min(4, target.sm - fighter.sheet.sm) if relative else target.sm)

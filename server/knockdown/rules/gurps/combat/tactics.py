@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from knockdown.engine.tactics import Json, Move, Rank, Scene, Tactics
+from knockdown.engine.tactics import Figure, Json, Move, Rank, Scene, Tactics
 from knockdown.engine.wire import TurnEnd
 from knockdown.engine.words import Words
 from knockdown.rules.gurps.combat import acting, order, typed, typed_harm
 from knockdown.rules.gurps.combat.acts import GurpsAct
+from knockdown.rules.gurps.combat.figure import figure
 from knockdown.rules.gurps.combat.legal import legal
 from knockdown.rules.gurps.combat.players import PLAYERS
 from knockdown.rules.gurps.combat.referee import Referee
@@ -35,6 +36,9 @@ class GurpsTactics(Tactics):
 
     def legal(self, scene: Scene) -> list[Move]:
         return legal(scene)
+
+    def figure(self, scene: Scene, who: str) -> Figure:
+        return figure(scene.look(who))
 
     def read(self, scene: Scene, verb: str, words: Words, who: str | None = None) -> Json:
         return typed.read(scene, who, verb, words)

@@ -90,6 +90,13 @@ def torso_dr(fighter: Fighter) -> int:
     return _at(_sheet_dr(fighter, "pi"), TORSO) + sum(layer.dr for layer in layers)
 
 
+def present_dr(fighter: Fighter, place: Place, kind: str) -> int:
+    """Less what has been worn away."""
+    layers = layers_at(fighter, kind, place)
+    listed = _at(_sheet_dr(fighter, kind), place) + sum(layer.new for layer in layers if fighter.sheet.dr is None)
+    return max(0, listed - sum(layer.new - layer.dr for layer in layers))
+
+
 def cover_at(fighter: Fighter, threat: Threat, place: Place) -> int:
     blow = threat.blow
 

@@ -1,0 +1,37 @@
+/**
+ * Puts what was chosen into a legal move's command, as the move's form says.
+ * @import { Json, MoveForm } from "../../shared_js/protocol.js"
+ * @import { Command, Legal } from "../desk/types.js"
+ */
+
+/** @param {Legal} move @returns {string | undefined} */
+export const targetOf = ({ command }) => (command.attacks?.[0] ?? command).target;
+
+/**
+ * @param {Legal} move
+ * @param {MoveForm | undefined} form
+ * @param {{target?: string, location: string, values: Json}} chosen
+ * @returns {Command}
+ */
+export function compose(move, form, { target, location, values }) {
+  const { fields = [], turn_fields = [], twice = "" } = form ?? {};
+  const filled = (/** @type {typeof fields} */ some) =>
+    Object.fromEntries(some.filter(({ id }) => id in values).map(({ id }) => [id, values[id]]));
+  const added = filled(fields.filter(({ id }) => id !== twice));
+  if (form?.location && location) added[form.location] = location;
+  if (move.targets && target) added.target = target;
+  // What the move came with, such as a distance, holds only for its own targets.
+  const isElsewhere = target && move.targets && !move.targets.includes(target);
+  const stale = fields.map(({ id, instead_of }) => (id in values ? instead_of : isElsewhere && id));
+  /** @param {Json} entry */
+  const merged = (entry) => ({
+    ...Object.fromEntries(Object.entries(entry).filter(([id]) => !stale.includes(id))),
+    ...added,
+  });
+  const command = { ...move.command, ...filled(turn_fields) };
+  if (!command.attacks) return { ...merged(command), kind: command.kind };
+  const [first, ...rest] = command.attacks.map(merged);
+  const leading =
+    values[twice] && fields.some(({ id }) => id === twice) ? Array(2).fill({ ...first, [twice]: true }) : [first];
+  return { ...command, attacks: [...leading, ...rest] };
+}

@@ -1,0 +1,143 @@
+/**
+ * What the GM makes happen to anyone, in or out of turn: a blow, healing, a fall, a blast.
+ * @import { Field, GameEvent, Json } from "../../shared_js/protocol.js"
+ * @import { Command, Desk } from "../desk/types.js"
+ */
+
+import { button, form, h, row, submit } from "../../shared_js/dom.js";
+import { TURN_EVENTS } from "../../shared_js/protocol.js";
+import { attempt } from "../ui/notices.js";
+import { redraw } from "../ui/redraw.js";
+import { bodyView } from "./body.js";
+import { draftOf } from "./draft.js";
+import { checkEitherOr, choices, foldedInputs, inputs, toggle, worded } from "./inputs.js";
+import { showOdds } from "./odds.js";
+import { scoredButton } from "./send.js";
+
+/** Nothing of one event is left to spoil the next. Only who it happened to stays. */
+const BLANK = { kind: "blow", location: "", values: /** @type {Json} */ ({}), each: /** @type {Json} */ ({}) };
+
+/** @param {Desk} desk */
+export function eventsView(desk) {
+  const element = h("div", { class: "events" });
+  const draft = draftOf(desk, "event", {
+    ...BLANK,
+    who: /** @type {string[]} */ ([]),
+    several: false,
+    last: /** @type {Json} */ ({}),
+  });
+  const kinds = desk.game.events.filter(({ id }) => !TURN_EVENTS.includes(id) && id !== "time");
+  const body = bodyView(desk, { chosen: () => draft.now.location, choose: (location) => draft.set({ location }) });
+  const nameOf = (/** @type {string} */ who) => desk.view.fight.fighters[who].name;
+  const isHere = (/** @type {string} */ who) => desk.view.fight.order.includes(who);
+
+  /** @param {Partial<typeof draft.now>} changes */
+  function change(changes) {
+    draft.set(changes);
+    draw();
+  }
+
+  /** @param {string[]} chosen */
+  function whoRow(chosen) {
+    const { several } = draft.now;
+    const { order } = desk.view.fight;
+    /** @param {string} who */
+    const pick = (who) =>
+      change({ who: several ? order.filter((each) => chosen.includes(each) !== (each === who)) : [who] });
+    const box = h("input", {
+      type: "checkbox",
+      name: "several",
+      checked: several,
+      onchange: () => change({ several: !several, who: chosen.slice(0, 1) }),
+    });
+    const names = order.map((who) => toggle(nameOf(who), chosen.includes(who), () => pick(who), who));
+    return choices("To whom", "targets", names, order.length > 1 && h("label", { class: "tick" }, box, "Several"));
+  }
+
+  /** Such as the yards from a blast. @type {(fields: Field[], chosen: string[]) => HTMLElement} */
+  function ownFields(fields, chosen) {
+    const { each } = draft.now;
+    const sets = chosen.map((who) => {
+      const named = fields.map((field) => ({ ...field, label: `${nameOf(who)}: ${field.label}`, help: "" }));
+      const { element, read } = inputs(named, Object.hasOwn(each, who) ? each[who] : {}, desk.view.fight);
+      element.addEventListener("input", () => draft.set({ each: { ...draft.now.each, [who]: read() } }));
+      return element;
+    });
+    return h("div", { class: "kd-fields" }, sets);
+  }
+
+  /** Where attacks are rolled at the table, the acting fighter's last blow is their last attack. */
+  function again() {
+    const { label, command } = draft.now.last[`by ${desk.view.fight.acting}`] ?? {};
+    if (desk.game.moves || !command?.who.every(isHere)) return false;
+    const repeat = () => attempt(() => desk.play([command], { label }));
+    return scoredButton(`Again: ${label}`, repeat, {}, true).element;
+  }
+
+  function draw() {
+    const { fight } = desk.view;
+    const chosen = draft.now.who.filter(isHere);
+    const kind = kinds.find(({ id }) => id === draft.now.kind) ?? kinds[0];
+    const isAimed = kind.fields.some(({ id, main }) => id === "location" && main);
+    const own = chosen.length > 1 ? kind.fields.filter(({ each }) => each) : [];
+    const fields = kind.fields.filter((field) => !own.includes(field) && !(isAimed && field.id === "location"));
+
+    /** @returns {GameEvent} */
+    function read() {
+      if (!chosen.length) throw new Error("First choose whom it happens to.");
+      const values = Object.fromEntries(
+        Object.entries(draft.now.values).filter(([id]) => fields.some((field) => field.id === id)),
+      );
+      checkEitherOr(fields, values);
+      return { kind: kind.id, ...values, ...(isAimed && draft.now.location && { location: draft.now.location }) };
+    }
+    async function apply() {
+      const event = read();
+      const each = Object.entries(own.length ? draft.now.each : {}).filter(([who]) => chosen.includes(who));
+      /** @type {Command} */
+      const command = {
+        kind: "apply",
+        who: chosen,
+        events: [event],
+        ...(each.length > 0 && { each: Object.fromEntries(each) }),
+      };
+      const said = fields.filter(({ id }) => id in event).map((field) => worded(field, event[field.id]));
+      const label = [
+        `${kind.label} on ${chosen.map(nameOf).join(", ")}`,
+        ...said,
+        event.location && body.labelOf(event.location),
+      ]
+        .filter(Boolean)
+        .join(", ");
+      await desk.play([command], { label });
+      const last = isAimed ? { ...draft.now.last, [`by ${fight.acting}`]: { label, command } } : draft.now.last;
+      change({ ...BLANK, last, ...(chosen.length > 1 && { several: false, who: [] }) });
+    }
+
+    const select = h(
+      "select",
+      { "aria-label": "What happens", onchange: () => change({ ...BLANK, kind: select.value }) },
+      kinds.map(({ id, label }) => h("option", { value: id, selected: id === kind.id }, label)),
+    );
+    const changed = (/** @type {Json} */ values) => draft.set({ values });
+    const { main, fold } = foldedInputs(fields, draft.now.values, { fight, title: "More", changed });
+    const odds = button("Odds", () => attempt(() => showOdds(desk, read(), chosen[0])));
+    if (isAimed && chosen.length) body.show(chosen[0]);
+    redraw(
+      element,
+      form(
+        apply,
+        again(),
+        whoRow(chosen),
+        select,
+        main,
+        own.length > 0 && ownFields(own, chosen),
+        isAimed && chosen.length > 0 && body.element,
+        fold,
+        h("div", { class: "strike" }, row(isAimed && chosen.length < 2 && odds, submit(isAimed ? "Hit" : "Apply"))),
+      ),
+    );
+  }
+
+  return { element, draw };
+}

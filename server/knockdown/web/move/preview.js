@@ -1,0 +1,22 @@
+/**
+ * Asks the rules what moves would be rolled at, and for a fighter's body.
+ * @import { Modifier } from "../../shared_js/protocol.js"
+ * @import { Command, Desk } from "../desk/types.js"
+ *
+ * @typedef {{id: string, label: string, spot?: string, cost?: string, armor?: string, crippled?: boolean}} Part
+ * @typedef {{parts: Part[], usual: string}} Body
+ * @typedef {{score?: number | string, against?: number, modifiers?: Modifier[], refusal?: string}} Forecast
+ */
+
+/** @type {(desk: Desk, params: {commands?: Command[], who?: string}) => Promise<{forecasts: Forecast[], body: Body}>} */
+export function preview(desk, params) {
+  const { table, fight } = desk.view;
+  return table ? desk.call("table.preview", params) : desk.call("fight.preview", { fight, ...params });
+}
+
+/** @param {string | number} figure */
+export const withMinus = (figure) => String(figure).replace(/^-/, "−");
+
+/** `−5 neck, +4 All-Out Attack` @param {Modifier[]} [modifiers] */
+export const reasons = (modifiers = []) =>
+  modifiers.map(({ reason, value }) => `${value > 0 ? "+" : ""}${withMinus(value)} ${reason}`).join(", ");

@@ -1,0 +1,41 @@
+/** Sorts the legal moves into the groups that the game describes. @import { Desk, Legal } from "../desk/types.js" */
+
+/**
+ * One group of one fighter's moves. It may open `unasked` if they are the acting fighter's own.
+ * @typedef {{id: string, label: string, tab: string, actor: string, moves: Legal[], unasked: boolean}} Shelf
+ */
+
+/** @type {(desk: Desk) => {pinned: Legal[], shelves: Shelf[]}} `pinned` moves are always on show */
+export function shelvesOf({ game, view: { legal, fight, role, yours } }) {
+  const { groups = [], unlisted } = game.moves ?? {};
+  const acting = String(fight.acting);
+  const inGroup = (/** @type {string} */ id) => legal.filter(({ group }) => group === id);
+  const pinned = groups.filter(({ tab }) => !tab).flatMap(({ id }) => inGroup(id));
+  /** @type {Shelf[]} */
+  const shelves = groups.flatMap(({ id, label, tab }) => {
+    if (!tab) return [];
+    // Attacks are aimed by one fighter at a time. Moves with no target can be listed together.
+    const actorOf = (/** @type {Legal} */ { command, targets }) => (targets && command.who) || acting;
+    return [...new Set(inGroup(id).map(actorOf))].map((actor) => ({
+      id: `${id} ${actor}`,
+      label,
+      tab: actor === acting ? tab : `${fight.fighters[actor].name}: ${tab}`,
+      actor,
+      moves: inGroup(id).filter((move) => actorOf(move) === actor),
+      unasked: actor === acting,
+    }));
+  });
+  const isOwn = shelves.some(({ unasked }) => unasked);
+  if (unlisted && fight.acting && (role === "gm" || (isOwn && yours.includes(acting)))) {
+    const { fighters, order } = fight;
+    const others = order.filter((who) => who !== acting);
+    const foes = others.filter((who) => !fighters[who].side || fighters[who].side !== fighters[acting].side);
+    const moves = [{ ...unlisted, short: "Roll the attack", targets: foes.length ? foes : others }];
+    // It is a variant of the last of the fighter's own tabs, where it takes no room from the usual moves.
+    const tab = shelves.findLast(({ unasked }) => unasked)?.tab;
+    const hasAttacks = shelves.some((each) => each.unasked && each.moves.some(({ targets }) => targets));
+    const shelf = { id: "unlisted", label: unlisted.label, actor: acting, moves, unasked: false };
+    if (others.length) shelves.push({ ...shelf, tab: (hasAttacks && tab) || unlisted.label });
+  }
+  return { pinned, shelves };
+}
