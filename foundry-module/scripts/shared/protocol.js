@@ -10,7 +10,7 @@
  * @typedef {{key: string, purpose: string, label: string, dice?: string, target?: number, modifiers?: Modifier[],
  *   total?: number, faces?: number[], choice?: string, success?: boolean}} RollRecord
  * @typedef {RollRecord & {text: string, choices: string[], formula?: string,
- *   options?: {id: string, label: string, score?: number}[],
+ *   options?: {id: string, label: string, score?: number | string, only?: string[]}[], each_die?: number,
  *   labels?: Record<string, string>, own?: boolean, attackers?: boolean}} Ask the client adds the last three from the
  *   description. `own`: a question for the combatant's player. `attackers`: a roll for whoever attacked them.
  * @typedef {{event: string | number, rule: string, page: string, text: string, ours?: boolean}} Step
@@ -26,14 +26,17 @@
  * @typedef {{effect: string, level: number, label: string, mechanics: Mechanic[]}} Level
  * @typedef {{id: string | number, label: string, help?: string, levelled?: boolean, own?: boolean,
  *   modifiable?: boolean, referee?: boolean, question?: boolean, anywhere?: boolean, parts?: Choice[],
- *   attackers?: boolean, mechanics?: Mechanic[]}} Choice
+ *   attackers?: boolean, defers?: boolean, mechanics?: Mechanic[]}} Choice
  * @typedef {{id: string, label: string, help: string, type: string, default?: any, required?: boolean, main?: boolean,
- *   choices?: Choice[], fields?: Field[]}} Field
+ *   choices?: Choice[], fields?: Field[], instead_of?: string, each?: boolean}} Field
+ * @typedef {{id: string, fields: Field[], turn_fields?: Field[], location?: string, twice?: string}} MoveForm
+ * @typedef {{groups?: {id: string, label: string, tab?: string}[], forms?: MoveForm[],
+ *   unlisted?: {label: string, command: Json & {kind: string}}}} Moves
  * @typedef {{id: string, label: string, credit: string, locations: Choice[], damage_types: Choice[], traits: Choice[],
  *   conditions: Choice[], purposes: Choice[], options: Field[], combatant: Field[], gauges: string[][],
  *   example: Json, bodies: Choice[], toughness: {label: string, paths: string[], values: (string | number)[]},
  *   events: {id: string, label: string, fields: Field[], offered?: Record<string, boolean>}[],
- *   turn_order: string | null, levels?: Level[], answers?: Choice[],
+ *   turn_order: string | null, levels?: Level[], answers?: Choice[], moves?: Moves | null,
  *   wound_levels?: {id: string, label: string, least: number | null}[]
  * }} Description
  * @typedef {{version: string, protocols: number[], rulesets: string[], authorized: boolean}} Greeting
