@@ -3,9 +3,9 @@ from contextlib import asynccontextmanager
 from zlib import crc32
 
 import pytest
-from aiohttp.test_utils import TestServer
 
 from tests.foundry.table import Table
+from tests.foundry.venue import Venue
 from tests.foundry.world import World
 from tests.support import Service
 
@@ -24,20 +24,25 @@ def pytest_generate_tests(metafunc):
             metafunc.parametrize(fixture, aids, indirect=True)
 
 
+@pytest.fixture(scope="session")
+async def venue(browser):
+    async with Venue(browser) as opened:
+        yield opened
+
+
 @pytest.fixture
-def open_table(browser, service):
+def open_table(venue, service):
     """Any error on any client, and any request that the world refuses, fails the test."""
 
     @asynccontextmanager
     async def opened(*config, service=service):
-        world = World(*config)
-        async with TestServer(world.app) as server:
-            table = Table(browser, world, str(server.make_url("")), service)
-            try:
-                yield table
-            finally:
-                for tab in list(table.tabs):
-                    await tab.leave()
+        world = venue.world = World(*config)
+        table = Table(venue, world, service)
+        try:
+            yield table
+        finally:
+            for tab in list(table.tabs):
+                await tab.leave()
         assert (table.errors, world.denied) == ([], [])
 
     return opened

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextlib import AsyncExitStack
 
 from playwright.async_api import expect
 
@@ -46,8 +47,8 @@ def game_aid_sheet(typed, hp=10, ht=10, st=30, dr=0, traits=()):
 
 
 class Tab:
-    def __init__(self, table, page):
-        self.table, self.page = table, page
+    def __init__(self, table, page, close):
+        self.table, self.page, self._close = table, page, close
 
     def run(self, script, *args):
         """`script` is a function. Arguments that are uuids arrive as their documents."""
@@ -147,12 +148,12 @@ class Tab:
 
     async def leave(self):
         self.table.tabs.remove(self)
-        await self.page.context.close()
+        await self._close()
 
 
 class Table:
-    def __init__(self, browser, world, url, service):
-        self.browser, self.world, self.url, self.service = browser, world, url, service
+    def __init__(self, venue, world, service):
+        self.venue, self.world, self.url, self.service = venue, world, venue.url, service
         self.typed = not world.config["version"].startswith("0.")
         self.tabs, self.errors = [], []
         self._made = 0
@@ -190,17 +191,14 @@ class Table:
         ]
 
     async def join(self, user, connect=True, before="", **settings):
-        context = await self.browser.new_context(viewport={"width": 1100, "height": 900})
-        for key, value in {"address": self.service.ws, **settings}.items():
-            await context.add_init_script(f"localStorage['knockdown.{key}'] ??= {json.dumps(json.dumps(value))}")
-        await context.add_init_script(before)
-        page = await context.new_page()
-        page.set_default_timeout(15_000)
-        page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.on("console", self._note)
+        stored = {"address": self.service.ws, **settings}.items()
+        lines = [f"localStorage['knockdown.{key}'] ??= {json.dumps(json.dumps(value))};" for key, value in stored]
+        listeners = {"pageerror": lambda error: self.errors.append(str(error)), "console": self._note}
+        lent = AsyncExitStack()
+        page = await lent.enter_async_context(self.venue.window("\n".join([*lines, before]), **listeners))
         await page.goto(f"{self.url}/game?user={user}")
         await page.wait_for_function("globalThis.game?.ready")
-        self.tabs.append(tab := Tab(self, page))
+        self.tabs.append(tab := Tab(self, page, lent.aclose))
         if user.startswith("gm") and connect:
             await tab.connected()
         return tab

@@ -10,9 +10,6 @@ import random
 
 from aiohttp import WSMsgType, web
 
-from tests.support import ROOT
-
-STANDIN = ROOT / "tests/foundry/standin"
 USERS = {"gm": True, "gm2": True, "ann": False, "bob": False}
 DELETE = "__$OPERATOR$__"
 
@@ -37,7 +34,7 @@ def merge(target, changes):
 
 
 class World:
-    def __init__(self, system, version, generation, module_folder=ROOT / "foundry-module"):
+    def __init__(self, system, version, generation):
         self.config = {"system": system, "version": version, "generation": generation}
         self.documents = {}
         self.settings = {}
@@ -51,16 +48,9 @@ class World:
         self.was_held, self.released = asyncio.Event(), asyncio.Event()
         self._random = random.Random(1)
         self._in_turn = asyncio.Lock()
-        self.app = web.Application()
-        self.app.router.add_get("/game", self._page)
-        self.app.router.add_get("/socket", self._socket)
-        self.app.router.add_static("/standin", STANDIN)
-        self.app.router.add_static("/modules/knockdown", module_folder)
 
-    async def _page(self, _):
-        return web.FileResponse(STANDIN / "game.html")
-
-    async def _socket(self, request):
+    async def serve(self, request):
+        """One client's socket."""
         user, socket = request.query["user"], web.WebSocketResponse(max_msg_size=0)
         await socket.prepare(request)
         async with self._in_turn:
