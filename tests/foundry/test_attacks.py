@@ -150,6 +150,15 @@ async def test_the_card_says_what_was_read_and_assumed_and_undo_takes_back_the_w
     await throw(gm, "Dodge and retreat (12)", *faces_of(13))
     await throw(gm, "Roll", 6)
     assert (await gm.hp(orc), await gm.statuses(orc)) == (23, "shock2")
+    await gm.click("Amend")
+    await gm.window.get_by_label("A strong blow").uncheck()
+    await gm.window.get_by_label("Damage", exact=True).fill("1d cr")
+    await gm.click("Amend", gm.window)
+    assert await gm.hp(orc) == 24  # the 6 stands
+    await gm.click("Amend")
+    await gm.click("Reroll Damage")
+    await throw(gm, "Roll", 3)
+    assert (await gm.hp(orc), await gm.statuses(orc)) == (27, "shock1")
     await gm.click("Undo")
     assert (await gm.hp(orc), await gm.statuses(orc)) == (30, "")
     await attack(ann, hero, orc, "Natural Attacks")
@@ -266,4 +275,6 @@ async def test_secret_rolls_hidden_tokens_and_npc_scores_stay_secret(table):
     await attack(gm, lurker, hero, "Club")
     await expect(ann.cards).to_contain_text("Something unseen attacks Ann")
     await ann.click("No defense")
-    assert not any(re.search("Lurker|Club|1d", text) for text in await finish(gm, 4))
+    assert not any(re.search("Lurker|Club|1d|Rolled", text) for text in await finish(gm, 4))
+    await attack(gm, orc, lurker, total=8)
+    assert await finish(gm, 4) == ["", ""]
