@@ -7,11 +7,12 @@ import click
 
 from knockdown.api import call
 from knockdown.cli import show
-from knockdown.cli.files import contents, json_option, rulesets_fitting
+from knockdown.cli.files import contents, json_option
 from knockdown.engine.errors import KnockdownError
 from knockdown.engine.names import fold
 from knockdown.engine.wire import Answer
 from knockdown.rules import RULESETS
+from knockdown.sheets.own import rulesets_fitting
 from knockdown.sheets.text import bad_file, decode, parse_json
 
 

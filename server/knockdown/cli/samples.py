@@ -1,6 +1,5 @@
 """The characters that come with Knockdown. `sample:orc` stands where a character file would."""
 
-from importlib.resources import files
 from io import BytesIO
 from typing import Any
 
@@ -8,13 +7,13 @@ import click
 
 from knockdown.cli.files import character_in
 from knockdown.engine.names import listed
+from knockdown.sheets.samples import sample_file, sample_names
 
 PREFIX = "sample:"
-_FOLDER = files("knockdown") / "samples"
 
 
 def samples() -> list[str]:
-    return sorted(PREFIX + each.name.removesuffix(".json") for each in _FOLDER.iterdir() if each.name.endswith(".json"))
+    return [PREFIX + name for name in sample_names()]
 
 
 def is_sample(name: str) -> bool:
@@ -28,4 +27,4 @@ def character_called(name: str, ruleset: str = "gurps") -> dict[str, Any]:
             return character_in(file, ruleset)  # type: ignore[arg-type]
     if name.lower() not in samples():
         raise click.ClickException(f"There is no {name!r}. The samples are {listed(samples())}.")
-    return character_in(BytesIO((_FOLDER / f"{name.lower().removeprefix(PREFIX)}.json").read_bytes()), ruleset)
+    return character_in(BytesIO(sample_file(name.lower().removeprefix(PREFIX))), ruleset)

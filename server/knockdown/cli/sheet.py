@@ -1,6 +1,5 @@
 """knockdown import: a character, laid out for a GM to check."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import click
@@ -10,11 +9,10 @@ from knockdown.cli.files import contents, json_option, refuse_a_list, sheet_from
 from knockdown.cli.samples import character_called, is_sample
 from knockdown.cli.show import as_json, say
 from knockdown.engine.reading import read
+from knockdown.rules.gurps.cards import dr_rows, layer_row, trait_label
 from knockdown.rules.gurps.combat.weapons import read_mode
-from knockdown.rules.gurps.wire import Weapon
+from knockdown.rules.gurps.wire import Combatant, Weapon
 from knockdown.sheets import Sheets
-
-KINDS = {"flexible": "flexible", "ablative": "ablative", "semi_ablative": "semi-ablative", "natural": "natural"}
 
 
 @click.command("import")
@@ -50,36 +48,21 @@ def _chosen(sheets: Sheets, names: tuple[str, ...]) -> list[dict[str, Any]]:
 
 
 def _show(combatant: dict[str, Any]) -> None:
+    sheet = read(combatant, Combatant)
     scores = [f"{name.upper()} {combatant[name]}" for name in ("ht", "st", "dx", "iq") if name in combatant]
     scores += ["no FP"] * (combatant.get("fp_max") == 0)
     say(combatant.get("name") or "(no name)", bold=True)
     say(f"  HP {combatant.get('hp', combatant['hp_max'])} of {combatant['hp_max']}, {', '.join(scores)}")
-    say(f"  Traits: {', '.join(map(_trait, combatant.get('traits', ()))) or 'none that bear on injury'}")
-    _show_armor(combatant)
+    say(f"  Traits: {', '.join(map(trait_label, sheet.traits)) or 'none that bear on injury'}")
+    _show_armor(sheet)
     weapons = [each | {"by": read_mode(read(each, Weapon)).by} for each in combatant.get("weapons", ())]
     show_arms(combatant | {"weapons": weapons})
 
 
-def _trait(trait: Mapping[str, Any]) -> str:
-    level, notes = trait.get("level"), trait.get("notes")
-    return " ".join(filter(None, [trait["name"], level and f"{level:g}", notes and f"({notes})"]))
-
-
-def _figures(dr: int | Mapping[str, int]) -> str:
-    return str(dr) if isinstance(dr, int) else " / ".join(f"{total} {kind}" for kind, total in dr.items())
-
-
-def _show_armor(combatant: Mapping[str, Any]) -> None:
-    totals = combatant.get("dr")
-    by_dr: dict[str, list[str]] = {}
-    for part, dr in ({"all over": totals} if isinstance(totals, int) else totals or {}).items():
-        by_dr.setdefault(_figures(dr), []).append(part.replace("_", " "))
-    for figure, parts in by_dr.items():
-        say(f"  DR {figure}: {', '.join(parts)}")
-    if combatant.get("armor"):
+def _show_armor(sheet: Combatant) -> None:
+    for figure, parts in dr_rows(sheet):
+        say(f"  {figure}: {parts}")
+    if sheet.armor:
         say("  Layers, outermost first:")
-    for piece in combatant.get("armor", ()):
-        kinds = [label for flag, label in KINDS.items() if piece.get(flag)]
-        kinds += [f"Hardened {piece['hardened']}"] if piece.get("hardened") else []
-        where = ", ".join(piece.get("locations", ())).replace("_", " ") or "all over"
-        say(f"    {piece['name']}: {', '.join(['DR ' + _figures(piece['dr']), *kinds])}; {where}")
+    for name, figures in map(layer_row, sheet.armor):
+        say(f"    {name}: {figures}")

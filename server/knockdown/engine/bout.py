@@ -47,6 +47,7 @@ class Bout(Working, ABC, Generic[S]):
     LEVELS: ClassVar[Sequence[Level]] = ()
     name = "The target"
     already_told: tuple[str, ...] = ()  # conditions whose change the facts have put in better words
+    time_told = False  # it passes for several, and the fight has said how long
     in_a_fight = False  # one that has started
     lead_ups = 0  # how many of the `news` only lead up to a blow
 

@@ -121,6 +121,8 @@ class Description(Struct, kw_only=True):
     gauges: list[list[str]]  # what to show of a combatant: label, path of the value, and path of its maximum if any
     toughness: Toughness
     example: dict[str, Any]  # the least that a combatant needs
+    scores: list[list[str]] = []  # what a card shows of `effects`: label, and name
+    weapon: list[Field] = []  # the form for each of a combatant's `weapons`
     bodies: list[Entry] = []
     turn_order: str | None = None  # the method that keeps the order of turns, if the game has its own
     levels: list[Level] = []
@@ -155,6 +157,8 @@ def form(
 def describe(request: type[Struct], bout: type[Bout[Any]], **parts: Any) -> Description:
     kinds = {info.name: info.type for info in msgspec.structs.fields(request)}
     events = members(get_args(next(members(kinds["events"])))[0])
+    weapons = [get_args(next(members(each.type)))[0] for each in msgspec.structs.fields(kinds["combatant"])
+               if each.name == "weapons"]  # fmt: skip
     return Description(
         conditions=[
             Entry(name, each.label, each.help, mechanics=bout.MECHANICS.get(name, ()))
@@ -164,6 +168,7 @@ def describe(request: type[Struct], bout: type[Bout[Any]], **parts: Any) -> Desc
         purposes=[Entry(name, **purpose._asdict()) for name, purpose in bout.PURPOSES.items()],
         options=_fields(kinds["options"], parts),
         combatant=_fields(kinds["combatant"], parts),
+        weapon=_fields(weapons[0], parts) if weapons else [],
         events=[_event_form(event, parts) for event in events],
         **parts,
     )

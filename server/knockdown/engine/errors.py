@@ -54,6 +54,8 @@ class KnockdownError(Exception):
     `data["code"]` is a stable word for the kind of fault, and `data["plain"]` the message in a player's words.
     """
 
+    is_worded = False  # `data["plain"]` has its labels already
+
     def __init__(self, code: int, message: str, data: dict[str, object] | None = None) -> None:
         super().__init__(message)
         self.code = code

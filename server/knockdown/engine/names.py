@@ -59,3 +59,12 @@ class Vocabulary:
         if name is None:
             raise unknown(field, self.what, text, self.names)
         return name
+
+
+def span(seconds: int) -> str:
+    """`2 hours 5 minutes`"""
+    parts = []
+    for unit, length in (("day", 24 * 3600), ("hour", 3600), ("minute", 60), ("second", 1)):
+        count, seconds = divmod(seconds, length)
+        parts += [counted(count, unit)] if count else []
+    return " ".join(parts) or "no time"

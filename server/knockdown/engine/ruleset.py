@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from knockdown.engine.bout import Bout
+from knockdown.engine.cards import Cards
 from knockdown.engine.describe import Description
 from knockdown.engine.errors import invalid, quoted
 from knockdown.engine.stages import Next
@@ -39,6 +40,7 @@ class Ruleset:
     description: Description
     example: dict[str, Any]
     tactics: Tactics
+    cards: Cards
     extras: Mapping[str, Extra] = field(default_factory=dict)
 
 

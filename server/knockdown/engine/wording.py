@@ -20,7 +20,7 @@ def reword(error: KnockdownError, kind: type[Any], params: object) -> None:
     """Completes `data["plain"]` for a request of this `kind`."""
     field = error.data.get("field")
     # An impossible roll is named by its own label, and a fight words the faults of its commands itself.
-    if not isinstance(field, str) or "key" in error.data or "command" in error.data:
+    if error.is_worded or not isinstance(field, str) or "key" in error.data or "command" in error.data:
         return
     labels, siblings = _labels(field, kind, params)
     problem = _FIELD_NAME.sub(lambda name: siblings.get(name[1]) or label_of(name[1]), str(error.data["plain"]))

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from knockdown.engine.errors import OVER_LIMIT, KnockdownError, invalid, quoted
 from knockdown.engine.limits import MAX_FIGHT_WORK
+from knockdown.engine.names import listed, span
 from knockdown.engine.reading import read
 from knockdown.engine.ruleset import Job
 from knockdown.engine.source import NeedsAnswer, unused_warnings
 from knockdown.engine.tactics import Act, Json, Move
-from knockdown.engine.wire import Answer, Ask, Notice, Roll, Step, Waiting
+from knockdown.engine.wire import Answer, Ask, Notice, Roll, Step, Time, Waiting
 from knockdown.fight import roster, turns
 from knockdown.fight.dice import CommandDice, check_ask
 from knockdown.fight.faults import blamed
@@ -49,12 +50,17 @@ def _apply(scene: FightScene, command: Apply) -> None:
         everyone = [] if command.each else list(scene.order)
         targets = everyone if command.who is None else [scene.known(command.who, "who")]
     targets += [scene.known(who, "each") for who in command.each]
+    targets = list(dict.fromkeys(targets))
+    time_told = len(targets) > 1 and not command.each and [type(event) for event in events] == [Time]
+    if time_told:
+        company = "Everyone" if len(targets) == len(scene.order) else listed([scene.name(who) for who in targets])
+        verb = ("rest{} for" if events[0].rest else "wait{}").format("s" * (company == "Everyone"))
+        scene.tell(f"{company} {verb} {span(events[0].seconds)}.")
     told = len(scene.lines)
-    for who in dict.fromkeys(targets):
+    for who in targets:
         own = [event | command.each[who] for event in command.events] if who in command.each else None
-        scene.resolve(
-            who, events if own is None else read(own, scene.game.events, "events"), modifiers=command.modifiers
-        )
+        theirs = events if own is None else read(own, scene.game.events, "events")
+        scene.resolve(who, theirs, modifiers=command.modifiers, time_told=time_told)
     if len(scene.lines) == told:
         scene.tell(f"Nothing changes for {scene.name(targets[0]) if len(targets) == 1 else 'anyone'}.")
 
@@ -81,8 +87,8 @@ HANDLERS: dict[type, Callable[[FightScene, Any], None]] = {
 class Umpire:
     """Runs one request's commands, each by itself."""
 
-    def __init__(self, game: Game, dicing: Dicing, seed: str) -> None:
-        self.game, self.dicing, self.seed = game, dicing, seed
+    def __init__(self, game: Game, dicing: Dicing, seed: str, checks_sheets: bool = True) -> None:
+        self.game, self.dicing, self.seed, self.checks_sheets = game, dicing, seed, checks_sheets
         self._options: tuple[Json, Any] | None = None
         self._last: FightScene | None = None
         check_ask(game, dicing)
@@ -104,6 +110,7 @@ class Umpire:
     ) -> Outcome:
         """All under one id and one revision. `index` is for errors, and `first` prepares the scene."""
         scene, ask = self.scene(fight, command_id), None
+        scene.checks_sheets = self.checks_sheets
         done: list[Json] = []
         try:
             if first:

@@ -12,6 +12,7 @@ from knockdown.engine.names import label_of, listed
 from knockdown.engine.reading import read
 from knockdown.engine.tactics import Json
 from knockdown.fight import turns
+from knockdown.fight.cards import value_at
 from knockdown.fight.game import Game
 from knockdown.fight.naming import free_id, free_name
 from knockdown.fight.scene import FightScene
@@ -39,6 +40,7 @@ def join(scene: FightScene, command: Join) -> None:
         newcomers.append(who)
     scene.tell(f"{listed([scene.name(who) for who in newcomers])} join{'s' * (len(newcomers) == 1)}.")
     for who in newcomers:
+        scene.check_sheet(who)
         scene.resolve(who, [])
     turns.admit(scene, newcomers)
 
@@ -61,6 +63,7 @@ def edit(scene: FightScene, command: Edit) -> None:
         for index, name in enumerate(names):
             if name not in labels:
                 raise unknown(f"{field}[{index}]", "condition", name, map(str, labels))
+    before = scene.look(who)
     scene.change(who, combatant=changed_sheet(scene.game, old.combatant, command.combatant))
     sheet = scene.sheet(who)
     conditions = sorted({*sheet.conditions, *command.add}.difference(command.remove))
@@ -74,6 +77,7 @@ def edit(scene: FightScene, command: Edit) -> None:
     figures = list(changed_figures(scene.game, old.combatant, combatant, command.combatant))
     summary = f"{old.name} {listed(seen)}." if seen else ""
     scene.tell(" ".join(filter(None, [summary, f"{name}: {', '.join(figures)}." * bool(figures)])), summary)
+    scene.check_sheet(who, before)
     scene.resolve(who, [])
     if who == scene.acting and old.status == "fighting" and new.status != "fighting":
         turns.next_turn(scene)
@@ -108,13 +112,6 @@ def changed_figures(game: Game, old: Json, new: Json, changes: Json) -> Iterator
                 yield f"{part} changed"
 
 
-def value_at(sheet: Mapping[str, Any], path: str) -> Any:
-    value: Any = sheet
-    for name in path.split("."):
-        value = value.get(name) if isinstance(value, dict) else None
-    return value
-
-
 def with_value(sheet: Json, path: str, value: Any) -> Json:
     name, _, deeper = path.partition(".")
     return {**sheet, name: with_value(sheet.get(name) or {}, deeper, value) if deeper else value}
@@ -129,4 +126,4 @@ def changed_sheet(game: Game, old: Json, changes: Json, same_wounds: bool = Fals
             moved = same_wounds or now == was
             if path.partition(".")[0] not in changes:
                 new = with_value(new, path, now + limit - was if moved else min(now, limit))
-    return new
+    return game.ruleset.cards.after_change(old, new)

@@ -19,6 +19,7 @@ from knockdown.engine.wire import Event, Notice, Step
 from knockdown.engine.words import Words
 from knockdown.engine.working import Source, Working
 from knockdown.fight import turns
+from knockdown.fight.cards import refuse_new_faults
 from knockdown.fight.dice import CommandDice, FighterDice
 from knockdown.fight.game import Game
 from knockdown.fight.naming import find_fighter
@@ -62,6 +63,8 @@ class FightScene:
         self._looks: dict[str, tuple[Json, Bout[Any]]] = {}
         self._finished: dict[str, tuple[Json, Bout[Any]]] = {}
         self._relays = 0
+        self._at_first = fight.fighters
+        self.checks_sheets = True
 
     @property
     def acting(self) -> str | None:
@@ -97,6 +100,12 @@ class FightScene:
     def close(self) -> None:
         """From now on it is only looked at, for which the bouts that have finished will do."""
         self._looks |= self._finished
+        for who, fighter in self.fight.fighters.items():
+            if (
+                fighter is not self._at_first.get(who)
+                and (tags := self.game.ruleset.cards.tags(self, who)) != fighter.tags
+            ):
+                self.change(who, tags=tags)
 
     def _taken_over(self, who: str, sender: str | None) -> Bout[Any]:
         """The bout that was only looked at goes on to take the events, which spares reading the sheet again."""
@@ -172,14 +181,27 @@ class FightScene:
             self._hear(who, working)
         self._deliver(who, working)
 
-    def resolve(self, who: str, events: Sequence[Event], sender: str | None = None, modifiers: Any = None) -> Bout[Any]:
+    def check_sheet(self, who: str, before: Bout[Any] | None = None) -> None:
+        """A newcomer may come from a file, but a change to a sheet was typed."""
+        if self.checks_sheets:
+            with _About(who):
+                refuse_new_faults(self.game, self.look(who), before, typed=before is not None)
+
+    def resolve(
+        self,
+        who: str,
+        events: Sequence[Event],
+        sender: str | None = None,
+        modifiers: Any = None,
+        time_told: bool = False,
+    ) -> Bout[Any]:
         self.events += len(events)
         if self.events > MAX_COMMAND_EVENTS:
             raise invalid("events", f"that makes over {MAX_COMMAND_EVENTS:,} for one command. Send fewer.", OVER_LIMIT)
         ruleset, sheet, rolls = self.game.ruleset, self.sheet(who), len(self.dice.rolls)
         with _About(who):
             bout = self._begin(who, events, sender, modifiers) if modifiers else self._taken_over(who, sender)
-            bout.event = self.dice.command
+            bout.event, bout.time_told = self.dice.command, time_told
             try:
                 finish(apply_events(ruleset, bout, events, [self.dice.command] * len(events)))
                 now = bout.standing()

@@ -16,7 +16,7 @@ Status = Literal["fighting", "fled", "surrendered"]
 
 
 class Fighter(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """`name` is the combatant's, numbered where several share it. The fields after `crippled` are opaque."""
+    """`name` is the combatant's, numbered where several share it. The fields after `tags` are opaque."""
 
     name: Annotated[str, Meta(max_length=600)]
     side: Name
@@ -26,6 +26,7 @@ class Fighter(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     notes: list[str] = []
     due: list[Due] = []
     crippled: list[Crippled] = []
+    tags: list[str] = []  # for a card: shock, maneuver, shots left
     went: Tally = 0  # the last round in which their turn came
     rank: Rank = ()
     marks: Json = {}

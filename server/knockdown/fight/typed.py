@@ -8,9 +8,10 @@ from knockdown.engine.errors import KnockdownError, advice, near_miss, quoted
 from knockdown.engine.names import fold, listed
 from knockdown.engine.tactics import Json
 from knockdown.engine.words import Words, ambiguous, number, phrases, unreadable
+from knockdown.fight.cards import value_at
 from knockdown.fight.forms import Keywords, event_from, named_fields, named_values, sheet_keywords
 from knockdown.fight.game import Game
-from knockdown.fight.roster import changed_sheet, value_at
+from knockdown.fight.roster import changed_sheet
 from knockdown.fight.scene import FightScene
 
 FEW = 8  # names that an error may list

@@ -31,14 +31,14 @@ class CharacterRead(Struct):
     notices: list[Notice]
 
 
-def _bytes(file: CharacterFile) -> bytes:
-    if file.base64 is None:
-        if file.text is None:
+def file_bytes(text: str | None, base64: str | None) -> bytes:
+    if base64 is None:
+        if text is None:
             raise invalid("text", "missing. Give the file as `text`, or its bytes as `base64`.")
-        return file.text.encode()
-    if file.text is not None:
+        return text.encode()
+    if text is not None:
         raise invalid("base64", "give `text` or `base64`, not both.")
-    digits = "".join(file.base64.split())  # many tools wrap their lines, and some leave off the padding
+    digits = "".join(base64.split())  # many tools wrap their lines, and some leave off the padding
     try:
         return b64decode(digits + "=" * (-len(digits) % 4), b"-_", validate=True)
     except ValueError:
@@ -46,17 +46,19 @@ def _bytes(file: CharacterFile) -> bytes:
 
 
 def _read(file: CharacterFile) -> CharacterRead:
-    data = _bytes(file)
+    data = file_bytes(file.text, file.base64)
     if len(data) > MAX_FILE_BYTES:
         raise too_large("file", MAX_FILE_BYTES)
     combatant, warnings = read_character(data, file.name)
     return CharacterRead(combatant, warnings, [Notice("note", warning) for warning in warnings])
 
 
-_EXAMPLE = {"text": '{"name": "Orc", "system": {"HP": {"value": 12, "max": 12}, "attributes": {"HT": {"value": 11}}}}'}
+EXAMPLE_FILE = {
+    "text": '{"name": "Orc", "system": {"HP": {"value": 12, "max": 12}, "attributes": {"HT": {"value": 11}}}}'
+}
 
 METHODS = {
     "character.read": Method(
-        "Read a GURPS character file.", CharacterFile, CharacterRead, at_once(_read), _EXAMPLE, blocking=True
+        "Read a GURPS character file.", CharacterFile, CharacterRead, at_once(_read), EXAMPLE_FILE, blocking=True
     )
 }

@@ -12,7 +12,7 @@ from knockdown.engine.odds import odds
 from knockdown.engine.resolve import resolve
 from knockdown.engine.ruleset import Extra, Job, Ruleset
 from knockdown.engine.wire import Done, Input, Odds, Waiting
-from knockdown.rpc import characters, fights
+from knockdown.rpc import characters, fights, sheets
 from knockdown.rpc.method import Method, at_once
 from knockdown.rpc.seeds import new_seed, seed_for
 from knockdown.rules import RULESETS
@@ -91,4 +91,5 @@ METHODS = {
     **{name: method for ruleset in RULESETS.values() for name, method in _methods_of(ruleset).items()},
     **fights.METHODS,
     **characters.METHODS,
+    **sheets.METHODS,
 }

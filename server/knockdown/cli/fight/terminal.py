@@ -49,7 +49,7 @@ class Terminal:
 def _toolbar(desk: Desk) -> str:
     acting = desk.fight.fighters.get(desk.fight.acting or "")
     state = (
-        f"{acting.name}  {views.standing(desk, acting)}  {views.readiness(acting)}".rstrip()
+        f"{acting.name}  {views.standing(desk, acting)}  {views.readiness(desk, acting)}".rstrip()
         if acting
         else views.whose_turn(desk)
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
 import click
 import msgspec
@@ -15,14 +14,12 @@ from knockdown.engine.names import counted, label_of, listed
 from knockdown.engine.tactics import Move
 from knockdown.engine.wire import Due, Roll
 from knockdown.engine.words import Words
+from knockdown.fight.cards import readings, sheet_of
 from knockdown.fight.entries import Entry
-from knockdown.fight.roster import value_at
 from knockdown.fight.state import Fighter
 from knockdown.fight.typed import SECONDS, example_of_add, some_fighters
 
 LOG_LINES = 15
-UNSHOWN = ("name", "mode", "by", "natural", "powered", "skill_name")  # of a weapon's fields
-SCORES = ("dodge", "parry", "block", "move")  # of a fighter's `effects`
 
 
 def welcome(desk: Desk, is_new: bool) -> None:
@@ -45,19 +42,21 @@ def whose_turn(desk: Desk) -> str:
 
 def standing(desk: Desk, fighter: Fighter) -> str:
     """`HP 3/12  HT 11  stunned, prone`"""
-    description, parts = desk.game.description, []
-    for label, *paths in description.gauges:
-        figures = [str(value) for path in paths if (value := value_at(fighter.combatant, path)) is not None]
-        parts += [f"{label} {'/'.join(figures)}"] * bool(figures)
+    description = desk.game.description
+    parts = map(" ".join, readings(description, fighter.combatant))
     labels = {each.id: each.label for each in description.conditions}
     states = [labels.get(each, each).lower() for each in fighter.combatant.get("conditions", ())]
     states += [fighter.status] * (fighter.status != "fighting")
     return "  ".join([*parts, ", ".join(states)]).rstrip()
 
 
-def readiness(fighter: Fighter) -> str:
+def readiness(desk: Desk, fighter: Fighter) -> str:
     """`Dodge 9  Parry 11  Move 5  Holds Axe, Shield`"""
-    figures = [f"{name.capitalize()} {value}" for name in SCORES if (value := fighter.effects.get(name)) is not None]
+    figures = [
+        f"{label} {value}"
+        for label, name in desk.game.description.scores
+        if (value := fighter.effects.get(name)) is not None
+    ]
     held = ", ".join(item["name"] for item in fighter.combatant.get("held") or ())
     return "  ".join([*figures, *[f"Holds {held}"] * bool(held)])
 
@@ -77,8 +76,8 @@ def roster(desk: Desk, text: str) -> None:
         title = fighter.name + sides[who]
         line = f"{'*' if is_acting else ' '} {title}{' ' * (width - columns.width(title))}  {standing(desk, fighter)}"
         say(line, bold=is_acting, dim=not desk.scene.can_act(who))
-        ready = [line] if desk.scene.can_act(who) and (line := readiness(fighter)) else []
-        for detail in (*ready, *fighter.notes, *map(_owed, fighter.due), *(_details(desk, fighter) if text else ())):
+        ready = [line] if desk.scene.can_act(who) and (line := readiness(desk, fighter)) else []
+        for detail in (*ready, *fighter.notes, *map(_owed, fighter.due), *(_details(desk, who) if text else ())):
             say(f"      {detail}")
 
 
@@ -91,38 +90,13 @@ def _owed(due: Due) -> str:
     return f"Owed: {due.text}{target}, {when}."
 
 
-def _figure(label: str, value: Any) -> str:
-    if isinstance(value, dict):
-        parts = _figures({name: each for name, each in value.items() if each})
-        return f"{label} ({', '.join(parts)})" if parts else f"{label} none"
-    return label if value is True else f"{label} {'no' if value is False else value}"
-
-
-def _figures(values: dict[str, Any]) -> list[str]:
-    return [_figure(name.replace("_", " "), value) for name, value in values.items() if value not in (None, "", [], {})]
-
-
-def _details(desk: Desk, fighter: Fighter) -> Iterator[str]:
-    description, sheet = desk.game.description, fighter.combatant
-    gauged = {"name", *(path.partition(".")[0] for _, *paths in description.gauges for path in paths)}
-    fields = [field for field in description.combatant if field.id not in gauged and field.type != "table"]
-    figures = [
-        _figure(field.label, value)
-        for field in fields
-        if (value := sheet.get(field.id)) and not isinstance(value, list) and value != field.default
-    ]
-    effects = {
-        name: value
-        for name, value in fighter.effects.items()
-        if name not in SCORES and (value is False or (value and value is not True))
-    }
-    traits = [" ".join(str(part) for part in trait.values() if part) for trait in sheet.get("traits", ())]
-    for title, parts in (("Sheet", figures), ("Traits", traits), ("Effects", _figures(effects))):
-        if parts:
-            yield f"{title}: {', '.join(parts)}."
-    for weapon in sheet.get("weapons", ()):
-        mode = f" ({weapon['mode']})" if weapon.get("mode") else ""
-        yield f"{weapon['name']}{mode}: {', '.join(_figures(weapon | dict.fromkeys(UNSHOWN)))}."
+def _details(desk: Desk, who: str) -> Iterator[str]:
+    for section in sheet_of(desk.game, desk.scene.look(who), desk.fight.fighters[who].combatant):
+        if section.title == "Weapons":
+            yield from (f"{name}: {figures}." for name, figures in section.rows)
+        else:
+            rows = (" ".join(filter(None, row)) for row in section.rows)
+            yield f"{section.title}: {(', ' if section.brief else '; ').join(rows)}."
 
 
 def moves(desk: Desk, text: str) -> None:

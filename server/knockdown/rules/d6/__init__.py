@@ -5,6 +5,7 @@ from knockdown.engine.describe import Entry, Toughness, WoundLevel, describe, qu
 from knockdown.engine.names import label_of
 from knockdown.engine.ruleset import Extra, Ruleset
 from knockdown.rules.d6 import attack, blow, controls, initiative, recovery, wire
+from knockdown.rules.d6.cards import D6Cards
 from knockdown.rules.d6.locations import LOCATIONS, PAIRED
 from knockdown.rules.d6.referee import ruled_by
 from knockdown.rules.d6.tactics import D6Tactics
@@ -22,6 +23,7 @@ RULESET = Ruleset(
     wound=wire.Wound,
     begin=Victim,
     tactics=D6Tactics(),
+    cards=D6Cards(),
     handlers={
         wire.Blow: blow.blow,
         common.RoundEnd: recovery.round_end,

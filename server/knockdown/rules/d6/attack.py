@@ -115,19 +115,28 @@ def _band(call: Attack) -> str | None:
         return call.range
     if call.range or not call.ranges:
         raise invalid("distance", "it needs the weapon's `ranges`, and no `range`.")
-    edges = {band: 2 * call.ranges.long if band == "extreme" else getattr(call.ranges, band) for band in BANDS}
-    listed = [edge for edge in edges.values() if edge is not None]
-    if listed != sorted(listed):
-        raise invalid("ranges", "each band must reach at least as far as the one before.")
-    return next((band for band, edge in edges.items() if edge is not None and call.distance <= edge), "beyond")
+    edges = band_edges(call.ranges, "ranges")
+    return next((band for band, edge in edges.items() if call.distance <= edge), "beyond")
+
+
+def band_edges(ranges: Ranges, field: str) -> dict[str, float]:
+    every = {band: 2 * ranges.long if band == "extreme" else getattr(ranges, band) for band in BANDS}
+    edges = {band: edge for band, edge in every.items() if edge is not None}
+    if list(edges.values()) != sorted(edges.values()):
+        raise invalid(field, "each band must reach at least as far as the one before.")
+    return edges
+
+
+def weapon_damage(written: str, field: str) -> tuple[int, dict[str, str]]:
+    """Its pips and its words. A weapon's damage is a code, so a total is refused."""
+    pips, _, words = read_damage(written, field)
+    return read_code(written, field) if pips is None else pips, words
 
 
 def _damage(referee: Referee, call: Attack, band: str | None) -> str | None:
     if call.damage is None:
         return None
-    pips, _, words = read_damage(call.damage, "damage")
-    if pips is None:
-        pips = read_code(call.damage, "damage")  # a weapon's damage is a code, so a total is refused
+    pips, words = weapon_damage(call.damage, "damage")
     if band == "extreme" and not call.keeps_damage:
         pips = max(PIPS, pips - PIPS)
         referee.step("D6-A3", f"At Extreme range the damage falls to {code(pips)}.")

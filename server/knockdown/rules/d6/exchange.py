@@ -57,7 +57,7 @@ def referee_for(scene: Scene, who: str, defender: str | None = None) -> Abstract
     return scene.ruling(who, lambda source: Referee(Call(options=scene.options), source, throwers, defender))
 
 
-def _helpless(scene: Scene, who: str) -> bool:
+def helpless(scene: Scene, who: str) -> bool:
     return not scene.can_act(who) or (
         scene.sheet(who).level == "incapacitated" and scene.options.wound_rules == "classic"
     )
@@ -76,20 +76,20 @@ def _penalty(scene: Scene, who: str) -> int:
 
 def cannot_attack(scene: Scene, who: str) -> str | None:
     marks, name = tallies(scene, who), scene.name(who)
-    if _helpless(scene, who):
+    if helpless(scene, who):
         return f"{name} is incapacitated, and can take no action."
     if marks.get("attacks", 0) >= marks.get("declared", 1):
         return f"{name} declared {counted(marks.get('declared', 1), 'action')}, and has none left."
     return None
 
 
-def _burden(scene: Scene, who: str) -> int:
+def burden(scene: Scene, who: str) -> int:
     """Actions that challenges have cost."""
     return tallies(scene, who).get("owed", 0) + tallies(scene, who).get("lingering", 0)
 
 
 def attacks_open_to(scene: Scene, who: str) -> Iterator[Move]:
-    lost = tallies(scene, who).get("declared", 1) - 1 + _burden(scene, who) + _penalty(scene, who)
+    lost = tallies(scene, who).get("declared", 1) - 1 + burden(scene, who) + _penalty(scene, who)
     foes = scene.foes(who)
     for weapon in scene.sheet(who).weapons if foes else ():
         pips = read_code(weapon.skill, "combatant.weapons") - PIPS * lost
@@ -146,7 +146,7 @@ def _defense(scene: Scene, referee: Referee, target: str, melee: bool) -> Defens
     sheet = scene.sheet(target)
     skills = {"dodge": sheet.dodge, "parry": sheet.parry if melee else None}
     choices = sorted((name for name in skills if skills[name]), key=lambda name: -read_code(skills[name], name))
-    if not choices or _helpless(scene, target):
+    if not choices or helpless(scene, target):
         return None
     roll = referee.prepare("defense_choice")
     roll.who = target
@@ -156,7 +156,7 @@ def _defense(scene: Scene, referee: Referee, target: str, melee: bool) -> Defens
     offered_ids = {each.id for each in options}
     referee.source.answer(roll, None, Choices(choices[0], lambda: options, offered_ids.__contains__), None, False)
     skill = skills.get(str(roll.choice))
-    return Defense(skill, 1 + _burden(scene, target), _penalty(scene, target)) if skill else None
+    return Defense(skill, 1 + burden(scene, target), _penalty(scene, target)) if skill else None
 
 
 def attack_in_fight(scene: Scene, who: str, command: D6Act) -> None:
@@ -173,7 +173,7 @@ def attack_in_fight(scene: Scene, who: str, command: D6Act) -> None:
         call = Attack(
             skill=weapon.skill,
             damage=weapon.damage,
-            actions=min(100, declared + _burden(scene, who)),
+            actions=min(100, declared + burden(scene, who)),
             penalty=command.penalty + _penalty(scene, who),
             aim=command.aim,
             slit=command.slit,

@@ -13,6 +13,7 @@ Level = Literal["healthy", "stunned", "wounded", "severely_wounded", "incapacita
 Side = Literal["right", "left"]
 Form = Literal["impaling", "bullet", "beam", "projectile", "other"]
 Distance = Annotated[float, Meta(ge=0, le=MAX_NUMBER)]
+WeaponForm = Annotated[Form | None, form("Form", "Left out: a beam if energy, else other.")]
 
 
 class Ranges(Input, frozen=True):
@@ -27,12 +28,12 @@ class Ranges(Input, frozen=True):
 class Weapon(Input, frozen=True):
     """For attacks in a fight. One with a `difficulty` is for melee; the rest shoot."""
 
-    name: Name
-    skill: Name
-    damage: Name
-    type: Name = "physical"
-    form: Form | None = None
-    difficulty: Score | None = None
+    name: Annotated[Name, form("Weapon")]
+    skill: Annotated[Name, form("Skill", "A die code such as 4D+1.")]
+    damage: Annotated[Name, form("Damage", "Such as 4D or 5D stun.")]
+    type: Annotated[Name, form("Type", choices="damage_types")] = "physical"
+    difficulty: Annotated[Score | None, form("Difficulty", "For melee. Blank if it shoots.", main=True)] = None
+    form: WeaponForm = None  # from here on, this name hides the function
     ranges: Ranges | None = None
     extreme: bool = False
     keeps_damage: bool = False
@@ -69,7 +70,7 @@ class Combatant(wire.Combatant, frozen=True):
     track: Track | None = None
     tactics: Annotated[Name | None, form("Tactics", "For initiative, in place of Perception.")] = None
     group: Annotated[Name | None, form("Group", "Those of one group share an initiative roll.")] = None
-    dodge: Annotated[Name | None, form("Dodge", "A die code, for defending in a fight.")] = None
+    dodge: Annotated[Name | None, form("Dodge", "A die code, for defending in a fight.", main=True)] = None
     parry: Annotated[Name | None, form("Parry", "A die code, for defending in melee.")] = None
     weapons: Annotated[tuple[Weapon, ...], SHORT_LIST] = ()
 

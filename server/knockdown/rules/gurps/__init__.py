@@ -6,6 +6,7 @@ from knockdown.engine.names import label_of
 from knockdown.engine.ruleset import Ruleset
 from knockdown.rules.gurps import wire
 from knockdown.rules.gurps.body import PLANS, all_parts, parts_of
+from knockdown.rules.gurps.cards import GurpsCards
 from knockdown.rules.gurps.combat import acts, controls, defending, fumbles
 from knockdown.rules.gurps.combat.tactics import GurpsTactics
 from knockdown.rules.gurps.damage import TYPE_NAMES
@@ -26,6 +27,7 @@ RULESET = Ruleset(
     wound=wire.Wound,
     begin=GurpsFighter,
     tactics=GurpsTactics(),
+    cards=GurpsCards(),
     handlers={
         wire.Blow: blow.blow,
         wire.Attacked: defending.attacked,
@@ -64,6 +66,7 @@ RULESET = Ruleset(
         damage_types=[Entry(kind, f"{name.capitalize()} ({kind})") for kind, name in TYPE_NAMES.items()],
         traits=[Entry(name, name, levelled=name in LEVELLED) for name in NAMES.names if name not in FAMILIES],
         gauges=[["HP", "hp", "hp_max"], ["FP", "fp", "fp_max"], ["HT", "ht"]],
+        scores=[[name.capitalize(), name] for name in ("dodge", "parry", "block", "move")],
         toughness=Toughness("HT", ["ht"], [*range(8, 17)]),
         example={"hp_max": 10, "ht": 10},
         answers=[Entry("do_nothing", "Do Nothing")],

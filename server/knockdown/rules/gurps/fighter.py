@@ -24,6 +24,7 @@ class Fighter(Bout[State]):
     RULES = RULES
     PURPOSES = PURPOSES
     CONDITIONS = CONDITIONS
+    last_roll = ""  # the latest success roll, to follow a fact: `(9 against 13)`
 
     def __init__(self, request: Request, source: Source) -> None:
         sheet = self.sheet = request.combatant

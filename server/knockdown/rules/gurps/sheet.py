@@ -97,20 +97,20 @@ class Weapon(Input, frozen=True):
     A signed `parry`, such as `+1` or `0U`, is the weapon's modifier. `skill` may name one of the combatant's `skills`.
     """
 
-    name: Name
-    mode: Name = ""
-    skill: Score | Name | None = None
-    damage: Spelled = None
-    reach: Spelled = None
-    parry: Spelled = None
-    range: Spelled = None
-    acc: Spelled = None
-    rof: Spelled = None
-    rcl: Spelled = None
-    shots: Spelled = None
-    bulk: Spelled = None
+    name: Annotated[Name, form("Weapon")]
+    mode: Annotated[Name, form("Mode", "For a second way to use it, such as thrust.")] = ""
+    skill: Annotated[Score | Name | None, form("Skill", main=True)] = None
+    damage: Annotated[Spelled, form("Damage", "Such as 1d+2 cut or sw+1 cr.", main=True)] = None
+    reach: Annotated[Spelled, form("Reach", "Such as C,1.")] = None
+    parry: Annotated[Spelled, form("Parry", "Blank if it cannot.", main=True)] = None
+    range: Annotated[Spelled, form("Range", "Such as 120/1300. Blank for melee.")] = None
+    acc: Annotated[Spelled, form("Acc")] = None
+    rof: Annotated[Spelled, form("RoF")] = None
+    rcl: Annotated[Spelled, form("Rcl")] = None
+    shots: Annotated[Spelled, form("Shots", "Such as 6(3i).")] = None
+    bulk: Annotated[Spelled, form("Bulk")] = None
     by: By | None = None
-    st: Spelled = None  # the least that wields it well, with its marks: `11†`
+    st: Annotated[Spelled, form("ST", "The least that wields it well, such as 11†.")] = None
     rated_st: Score | None = None  # of a bow or crossbow that has its own
     weight: Pounds | None = None
     skill_name: Name = ""
@@ -127,8 +127,8 @@ class Combatant(wire.Combatant, frozen=True):
     hp_max: Annotated[Maximum, form("Maximum HP")]
     ht: Annotated[Annotated[int, Meta(ge=1, le=1_000)], form("HT")]
     hp: Annotated[Points | None, form("Current HP", "Full if left out.")] = None
-    st: Annotated[Count | None, form("ST", "With DX, needed for knockback. 0: no ST score.")] = None
-    dx: Annotated[Score | None, form("DX")] = None
+    st: Annotated[Count | None, form("ST", "With DX, needed for knockback. 0: no ST score.", main=True)] = None
+    dx: Annotated[Score | None, form("DX", main=True)] = None
     iq: Annotated[Score | None, form("IQ", "For recovering from mental stun.")] = None
     will: Annotated[Score | None, form("Will", "For acting at 0 FP.")] = None
     fp_max: Annotated[Count | None, form("Maximum FP", "HT if left out. 0: never tires.")] = None

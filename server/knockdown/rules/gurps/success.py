@@ -6,6 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from knockdown.engine.dice import THREE_DICE
+from knockdown.engine.telling import against
 from knockdown.engine.wire import Due, Modifier
 from knockdown.engine.working import Sort, sum_text
 from knockdown.rules.gurps.fighter import Fighter
@@ -99,7 +100,7 @@ def attempt(
         return None
     result = verdict(total, target, lenient, cushion)
     if fighter.explaining:
-        roll.success = result.success
+        roll.success, fighter.last_roll = result.success, against(roll)
         rule, remark = remark_on(total, target, result)
         fighter.step(rule, f"{roll.label}: {sum_text(check.attribute, check.base, modifiers)}. Rolled {total}{remark}.")
     return result

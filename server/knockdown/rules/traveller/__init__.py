@@ -4,6 +4,7 @@ from knockdown.engine import wire as common
 from knockdown.engine.describe import Entry, Toughness, describe, questions_among
 from knockdown.engine.ruleset import Ruleset
 from knockdown.rules.traveller import blow, clock, consciousness, recovery, wire
+from knockdown.rules.traveller.cards import TravellerCards
 from knockdown.rules.traveller.table import read_table
 from knockdown.rules.traveller.tactics import TravellerTactics
 from knockdown.rules.traveller.victim import STATS, Victim
@@ -17,6 +18,7 @@ RULESET = Ruleset(
     wound=wire.Wound,
     begin=consciousness.begin,
     tactics=TravellerTactics(),
+    cards=TravellerCards(),
     handlers={
         wire.Blow: blow.blow,
         common.RoundEnd: clock.round_end,

@@ -48,12 +48,16 @@ class Damage(NamedTuple):
         return sum(self.blocks) + self.points
 
 
-def worn_at(v: Victim, row: int) -> list[Armor]:
+def armor_worn(v: Victim) -> tuple[Armor, ...]:
     worn = v.sheet.armor or ()
     pieces = (worn,) if isinstance(worn, Armor) else worn
     if stray := [each for piece in pieces for each in piece.covers or () if each not in ROWS]:
         raise invalid("combatant.armor", f"it covers {stray[0]}, which is not a d66 row.")
-    return [piece for piece in pieces if piece.covers is None or row in piece.covers]
+    return pieces
+
+
+def worn_at(v: Victim, row: int) -> list[Armor]:
+    return [piece for piece in armor_worn(v) if piece.covers is None or row in piece.covers]
 
 
 def _armor_at(v: Victim, blow: Blow, laser: bool, row: int) -> tuple[int, int]:

@@ -16,6 +16,18 @@ from knockdown.rules.gurps.wire import By, Spelled, Weapon
 T = TypeVar("T")
 YARDS_IN_A_MILE = 1760
 LEAST_PARRY_SCORE = 4  # a smaller or a signed figure is the weapon's modifier
+FIGURES = {  # how each is written
+    "damage": "'1d+2 cut' or 'sw+1 cr'",
+    "reach": "'1' or 'C,1'",
+    "parry": "'10' or '9U'",
+    "range": "'120/1300' or 'x1/x1.5'",
+    "acc": "'2' or '4+1'",
+    "rof": "'3' or '2x9'",
+    "rcl": "'2'",
+    "shots": "'6(3i)' or '30+1(3)'",
+    "bulk": "'-2'",
+    "st": "'11' or '11†'",
+}
 _BLANK = frozenset(("", "-", "no", "n/a", "na", "none"))
 _LIMBS = {
     "leg": r"kick|knee|hoo(f|ves)|trample|stomp|stamp",
@@ -96,6 +108,7 @@ class Mode(Struct, frozen=True, kw_only=True):
     bipod: bool
     problems: tuple[str, ...]
     remarks: tuple[str, ...]
+    unread: tuple[str, ...]  # the fields that could not be read
     words: str  # its skill, name and mode, folded: any of them may say what kind of weapon it is
 
     @property
@@ -232,6 +245,7 @@ class _Reader:
         self.weapon = weapon
         self.problems: list[str] = []
         self.remarks: list[str] = []
+        self.unread: list[str] = []
 
     def figure(self, name: str, label: str, read: Callable[[str], T], otherwise: T, needed: bool = False) -> T:
         written = getattr(self.weapon, name)
@@ -240,6 +254,7 @@ class _Reader:
             return read(text) if text else otherwise
         except (ValueError, OverflowError):
             (self.problems if needed else self.remarks).append(f"its {label}, {quoted(written)}, cannot be read")
+            self.unread.append(name)
             return otherwise
 
 
@@ -291,5 +306,6 @@ def read_mode(weapon: Weapon) -> Mode:
         bipod="b" in st,
         problems=tuple(reader.problems),
         remarks=tuple(reader.remarks),
+        unread=tuple(reader.unread),
         words=fold(f"{weapon.skill_name} {weapon.skill} {weapon.name} {weapon.mode}"),
     )

@@ -60,7 +60,7 @@ def heal(fighter: Fighter, event: Heal) -> None:
             fighter.tell(f"is already at full FP ({before})")
 
 
-def treat(fighter: Fighter, event: Treat) -> None:
+def treat(fighter: Fighter, event: Treat, rolled: str = "") -> None:
     amount = event.amount
     if isinstance(amount, str) and amount.strip().isdecimal() and len(amount) < 7:
         amount = int(amount)
@@ -69,7 +69,7 @@ def treat(fighter: Fighter, event: Treat) -> None:
         fighter.step("death.final", "First aid comes too late.")
         fighter.tell("is past first aid")
         return
-    fighter.tell("is given first aid", "is given first aid")
+    fighter.tell(f"is given first aid {rolled}".rstrip(), "is given first aid")
     fighter.step(
         "heal.first-aid", "First aid stops the bleeding." if fighter.has("bleeding") else "First aid is given."
     )
@@ -91,20 +91,23 @@ def first_aid(fighter: Fighter, event: FirstAid) -> None:
         treat(fighter, Treat())
         return
     result = roll(fighter, Check("medic", "First Aid", event.skill, []), with_criticals)
+    rolled = fighter.last_roll
     restores = dice(1, next(add for tl, add in FIRST_AID if event.tl >= tl))
     if not result.success:
         fighter.step("heal.first-aid-roll", "It does 2 HP of harm." if result.critical else "It does no good.")
-        fighter.tell("'s first aid goes badly wrong" if result.critical else "'s first aid fails", "'s first aid fails")
+        fighter.tell(
+            f"'s first aid {'goes badly wrong' if result.critical else 'fails'} {rolled}", "'s first aid fails"
+        )
         if result.critical:
             death.lose_slowly(fighter, 2, "bad treatment")
     elif fighter.traits.unhealing:
-        treat(fighter, Treat())
+        treat(fighter, Treat(), rolled)
         fighter.step("trait.unhealing", "Unhealing: first aid restores no HP.")
     else:
         fighter.step(
             "heal.first-aid-roll", f"At TL{event.tl} it restores {restores.text}{', at its best' * result.critical}."
         )
-        treat(fighter, Treat(max(1, restores.highest) if result.critical else restores.text))
+        treat(fighter, Treat(max(1, restores.highest) if result.critical else restores.text), rolled)
 
 
 def can_heal(fighter: Fighter) -> bool:

@@ -1,21 +1,21 @@
 """Time out of a fight: what ends at once, and the rolls against stun that no turn calls for."""
 
-from knockdown.engine.names import counted
+from knockdown.engine.names import span
 from knockdown.engine.stages import Next, in_order, then
 from knockdown.engine.wire import Time
 from knockdown.rules.gurps.combat import maneuvers
 from knockdown.rules.gurps.fighter import Fighter
-from knockdown.rules.gurps.injury import crippling, shock, stun
-from knockdown.rules.gurps.lasting import clock, healing
+from knockdown.rules.gurps.injury import shock, stun
+from knockdown.rules.gurps.lasting import clock
 from knockdown.rules.gurps.lasting.healing import MINUTE
 
 
 def time(fighter: Fighter, event: Time) -> Next:
     if fighter.has("dead") or not event.seconds:
         return None
-    if fighter.explaining:
+    if fighter.explaining and not fighter.time_told:
         fighter.tell(
-            f"{'lies for' if fighter.is_out() else 'rests for' if event.rest else 'waits'} {_span(event.seconds)}"
+            f"{'lies for' if fighter.is_out() else 'rests for' if event.rest else 'waits'} {span(event.seconds)}"
         )
     state = fighter.state
     stun.raise_guard(fighter)
@@ -64,11 +64,3 @@ def _shake_off(fighter: Fighter, seconds: int) -> Next:
     if fighter.state.stun_clock >= MINUTE:
         stun.wear_off(fighter)
     return then(_shake_off, seconds - 1)
-
-
-def _span(seconds: int) -> str:
-    parts = []
-    for unit, length in (("day", crippling.DAY), ("hour", healing.HOUR), ("minute", MINUTE), ("second", 1)):
-        count, seconds = divmod(seconds, length)
-        parts += [counted(count, unit)] if count else []
-    return " ".join(parts)
