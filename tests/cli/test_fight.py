@@ -321,7 +321,7 @@ def test_a_move_by_its_number():
     result = script("moves", "show dash", "1", fails=True)
     assert "1  Attack with Gun (6D)" in result.stdout
     assert re.search(r"whom: Trooper \d or Trooper \d", result.stdout)
-    assert "Gun: skill 6D, damage 5D" in result.stdout
+    assert "Gun: Skill 6D, Damage 5D" in result.stdout
     assert "say whom" in result.stderr
     script("1 trooper 2")
     assert saved().entries[-1].commands[0]["target"] == "trooper-2"

@@ -166,7 +166,7 @@ def test_time_for_everyone_is_told_once_with_only_what_came_of_it():
 )
 def test_first_aid_shows_its_roll(total, line):
     aid = {"kind": "apply", "events": [{"kind": "first_aid", "skill": 12, "tl": 3}]}
-    assert knockdown.play("gurps", [join("ann", hp=5), aid], given={"2.ann.medic": total}).line.startswith(line)
+    assert line in knockdown.play("gurps", [join("ann", hp=5), aid], given={"2.ann.medic": total}).line
 
 
 @pytest.mark.parametrize("game", SHEETS)

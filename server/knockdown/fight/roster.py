@@ -77,7 +77,7 @@ def edit(scene: FightScene, command: Edit) -> None:
     figures = list(changed_figures(scene.game, old.combatant, combatant, command.combatant))
     summary = f"{old.name} {listed(seen)}." if seen else ""
     scene.tell(" ".join(filter(None, [summary, f"{name}: {', '.join(figures)}." * bool(figures)])), summary)
-    scene.check_sheet(who, before)
+    scene.check_sheet(who, before, typed="weapons" in command.combatant)  # a newcomer's may be from a file
     scene.resolve(who, [])
     if who == scene.acting and old.status == "fighting" and new.status != "fighting":
         turns.next_turn(scene)

@@ -181,11 +181,10 @@ class FightScene:
             self._hear(who, working)
         self._deliver(who, working)
 
-    def check_sheet(self, who: str, before: Bout[Any] | None = None) -> None:
-        """A newcomer may come from a file, but a change to a sheet was typed."""
+    def check_sheet(self, who: str, before: Bout[Any] | None = None, typed: bool = False) -> None:
         if self.checks_sheets:
             with _About(who):
-                refuse_new_faults(self.game, self.look(who), before, typed=before is not None)
+                refuse_new_faults(self.game, self.look(who), before, typed)
 
     def resolve(
         self,

@@ -23,7 +23,7 @@ class D6Cards(Cards):
     def tags(self, scene: Scene, who: str) -> list[str]:
         if exchange.helpless(scene, who):
             return []
-        sheet, owed, penalty = scene.sheet(who), exchange.burden(scene, who), scene.effects(who).get("penalty", 0)
+        sheet, owed, penalty = scene.sheet(who), exchange.burden(scene, who), exchange.penalty_of(scene, who)
         tags = [f"-{penalty}D"] if penalty else []
         for name in ("dodge", "parry"):
             with suppress(KnockdownError):  # none, or a bad one in a fight that was saved before they were refused

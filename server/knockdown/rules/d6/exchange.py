@@ -70,7 +70,7 @@ def tallies(scene: Scene, who: str) -> dict[str, int]:
     }
 
 
-def _penalty(scene: Scene, who: str) -> int:
+def penalty_of(scene: Scene, who: str) -> int:
     return int(scene.look(who).standing().effects.get("penalty", 0))
 
 
@@ -89,7 +89,7 @@ def burden(scene: Scene, who: str) -> int:
 
 
 def attacks_open_to(scene: Scene, who: str) -> Iterator[Move]:
-    lost = tallies(scene, who).get("declared", 1) - 1 + burden(scene, who) + _penalty(scene, who)
+    lost = tallies(scene, who).get("declared", 1) - 1 + burden(scene, who) + penalty_of(scene, who)
     foes = scene.foes(who)
     for weapon in scene.sheet(who).weapons if foes else ():
         pips = read_code(weapon.skill, "combatant.weapons") - PIPS * lost
@@ -156,7 +156,7 @@ def _defense(scene: Scene, referee: Referee, target: str, melee: bool) -> Defens
     offered_ids = {each.id for each in options}
     referee.source.answer(roll, None, Choices(choices[0], lambda: options, offered_ids.__contains__), None, False)
     skill = skills.get(str(roll.choice))
-    return Defense(skill, 1 + burden(scene, target), _penalty(scene, target)) if skill else None
+    return Defense(skill, 1 + burden(scene, target), penalty_of(scene, target)) if skill else None
 
 
 def attack_in_fight(scene: Scene, who: str, command: D6Act) -> None:
@@ -174,7 +174,7 @@ def attack_in_fight(scene: Scene, who: str, command: D6Act) -> None:
             skill=weapon.skill,
             damage=weapon.damage,
             actions=min(100, declared + burden(scene, who)),
-            penalty=command.penalty + _penalty(scene, who),
+            penalty=command.penalty + penalty_of(scene, who),
             aim=command.aim,
             slit=command.slit,
             difficulty=command.difficulty if shot else weapon.difficulty,
