@@ -206,3 +206,22 @@ def test_a_real_character_joins_and_has_a_sheet(file):
     joined = knockdown.play("gurps", [{"kind": "join", "who": "it", "combatant": found["combatant"]}])
     shown = call("character.show", ruleset="gurps", combatant=joined.fight["fighters"]["it"]["combatant"])
     assert shown["sections"][0]["title"] == "Attributes"
+
+
+def test_a_copy_is_unhurt_and_holds_what_the_fallen_dropped():
+    held = [{"name": "Axe", "hand": "right"}, {"name": "Targe", "kind": "buckler", "hand": "left"}]
+    orc = join("orc", weapons=[AXE, REVOLVER], held=held, db=1, block=9)
+    fallen = knockdown.play("gurps", [orc, hit("orc", injury=8)], given={"2.orc.knockdown": 12}).fight["fighters"][
+        "orc"
+    ]
+    assert (fallen["combatant"]["held"], fallen["tags"][-1]) == ([], "Axe: dropped")
+    copy = call("character.show", ruleset="gurps", combatant=fallen["combatant"])["unhurt"]
+    assert [item["name"] for item in copy.pop("held")] == ["Axe", "Shield"]
+    assert copy == {name: value for name, value in orc["combatant"].items() if name != "held"}
+
+
+@pytest.mark.parametrize(("weapons", "held"), [([AXE | {"name": "Cleaver"}, REVOLVER], ["Cleaver"]), ([REVOLVER], [])])
+def test_what_is_in_hand_follows_a_weapon_that_is_renamed_or_struck_off(weapons, held):
+    orc = join("orc", weapons=[AXE, REVOLVER], held=[{"name": "Axe"}])
+    edited = knockdown.play("gurps", [orc, edit("orc", combatant={"weapons": weapons})]).fight["fighters"]["orc"]
+    assert [item["name"] for item in edited["combatant"]["held"]] == held

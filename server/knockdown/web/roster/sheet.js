@@ -10,6 +10,7 @@ import { plainError } from "../../shared_js/plain.js";
 import { eventsFor, TURN_EVENTS } from "../../shared_js/protocol.js";
 import { dueLabel, lines } from "../../shared_js/working.js";
 import { DICE_LABELS } from "../desk/dice.js";
+import { bodyView } from "../move/body.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { redraw, redrawFor } from "../ui/redraw.js";
 import { t } from "../ui/words.js";
@@ -26,6 +27,7 @@ const LONG_SECTION = 12;
 /** @type {(desk: Desk, who: string) => void} */
 export function openSheet(desk, who) {
   const [now, controls, facts] = ["fighter", "kd-stack", "facts"].map((name) => h("div", { class: name }));
+  const body = bodyView(desk);
   const problem = h("p", { class: "kd-problem", role: "alert" });
   let [close, stop, refusals] = [() => {}, () => {}, 0];
   /** @type {Send} */
@@ -41,7 +43,7 @@ export function openSheet(desk, who) {
   };
   const content = (/** @type {() => void} */ closing) => {
     close = closing;
-    return [now, problem, controls, facts];
+    return [now, problem, controls, h("div", { class: "reading" }, facts, body.element)];
   };
   const dialog = openDialog(desk.view.fight.fighters[who].name, content, { wide: true, onClose: () => stop() });
   dialog.classList.add("roster-dialog");
@@ -53,7 +55,8 @@ export function openSheet(desk, who) {
     if (!fighter?.effects) return close(); // gone, or no longer this player's
     dialog.ariaLabel = fighter.name;
     dialog.querySelector("h2")?.replaceChildren(fighter.name);
-    redrawFor(now, fighter, () => [figures(desk.game, fighter), lines(fighter.notes ?? [], "notes")]);
+    if (redrawFor(now, fighter, () => [figures(desk.game, fighter), lines(fighter.notes ?? [], "notes")]))
+      body.show(who);
     redrawFor(controls, [fighter, fight.round, desk.dice, refusals], () =>
       role === "gm" ? gmControls(desk, who, send, close) : diceSelect(desk, who),
     );
