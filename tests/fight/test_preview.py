@@ -51,9 +51,8 @@ def test_a_forecast_has_the_working_or_the_refusal():
         duel(), attack(location="neck", deceptive=0), attack(location="eye"), attack(weapon="Gun")
     )["forecasts"]
     assert neck == {"score": 10, "modifiers": [{"reason": "neck", "value": -5}]}
-    assert (eye["overrulable"], "cannot be aimed at the eye" in eye["refusal"]) == (True, True)
+    assert "cannot be aimed at the eye" in eye["refusal"]
     assert "How many yards away is Orc?" in shot["refusal"]
-    assert "overrulable" not in shot
 
 
 def test_the_last_attack_is_offered_again_while_it_can_be_made():

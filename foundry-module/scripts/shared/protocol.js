@@ -30,7 +30,7 @@
  * @typedef {{id: string, label: string, help: string, type: string, default?: any, required?: boolean, main?: boolean,
  *   choices?: Choice[], fields?: Field[], instead_of?: string, each?: boolean}} Field
  * @typedef {{id: string, fields: Field[], turn_fields?: Field[], location?: string, twice?: string}} MoveForm
- * @typedef {{groups?: {id: string, label: string, tab?: string}[], forms?: MoveForm[],
+ * @typedef {{groups?: {id: string, label: string, tab?: string}[], forms?: MoveForm[], for_players?: string[],
  *   unlisted?: {label: string, command: Json & {kind: string}}}} Moves
  * @typedef {{id: string, label: string, credit: string, locations: Choice[], damage_types: Choice[], traits: Choice[],
  *   conditions: Choice[], purposes: Choice[], options: Field[], combatant: Field[], gauges: string[][],

@@ -74,11 +74,15 @@ class MoveForm(Struct, omit_defaults=True):
 
 
 class Moves(Struct, omit_defaults=True):
-    """How to lay out `legal`. `unlisted` is an attack to fill in, for whatever the sheet or the rules do not offer."""
+    """How to lay out `legal`. `unlisted` is an attack to fill in, for whatever the sheet or the rules do not offer.
+
+    At a shared table, a player may set only the fields in `for_players`.
+    """
 
     groups: list[MoveGroup] = []
     forms: list[MoveForm] = []
     unlisted: Move | None = None
+    for_players: list[str] = []
 
 
 class EventForm(Struct, omit_defaults=True):

@@ -1,11 +1,11 @@
 """What moves would be rolled at, or why they would be refused, and the body that they go at. No die is thrown."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from knockdown.engine.errors import ILLEGAL, KnockdownError, invalid
+from knockdown.engine.errors import KnockdownError, invalid
 from knockdown.engine.ruleset import Job
 from knockdown.engine.tactics import Figure, Json
 from knockdown.engine.wire import Answer, Modifier
@@ -18,16 +18,12 @@ MOST_QUESTIONS = 8  # before the first roll
 
 
 class Forecast(Struct, omit_defaults=True):
-    """The first roll of a move: its `score`, and `against` if that is a difficulty. Or else a `refusal`.
-
-    `overrulable`: the move is well formed, and goes ahead with `overrule`.
-    """
+    """The first roll of a move: its `score`, and `against` if that is a difficulty. Or else a `refusal`."""
 
     score: int | str | None = None
     against: int | None = None
     modifiers: Sequence[Modifier] = ()
     refusal: str = ""
-    overrulable: bool = False
 
 
 class Preview(Struct):
@@ -35,8 +31,14 @@ class Preview(Struct):
     body: Figure | None
 
 
-def preview(fight: Fight, commands: Sequence[Json], who: str | None, open_sheet: bool = True) -> Job[Preview]:
-    """Without `open_sheet`, the body of `who` comes with no armor and no injuries."""
+def preview(
+    fight: Fight,
+    commands: Sequence[Json],
+    who: str | None,
+    open_sheet: bool = True,
+    censored: Callable[[KnockdownError], KnockdownError] = lambda error: error,
+) -> Job[Preview]:
+    """Without `open_sheet`, the body of `who` comes with no armor and no injuries. Refusals are `censored`."""
     game, body, forecasts = game_called(fight.ruleset), None, []
     if who is not None:
         scene = Umpire(game, Dicing(), "").scene(fight)
@@ -46,18 +48,13 @@ def preview(fight: Fight, commands: Sequence[Json], who: str | None, open_sheet:
     for index, command in enumerate(commands):
         if command.get("kind") != "act":
             raise invalid(f"commands[{index}].kind", "only an `act` can be previewed.")
-        forecasts.append(_forecast(game, fight, command))
+        try:
+            forecasts.append(_first_roll(game, fight, command))
+        except KnockdownError as error:
+            shown = censored(error)
+            forecasts.append(Forecast(refusal=str(shown.data.get("plain", shown.message))))
         yield
     return Preview(forecasts, body)
-
-
-def _forecast(game: Game, fight: Fight, command: Json) -> Forecast:
-    try:
-        return _first_roll(game, fight, command)
-    except KnockdownError as error:
-        may_overrule = error.code == ILLEGAL and not command.get("overrule")
-        overrulable = may_overrule and not _forecast(game, fight, {**command, "overrule": True}).refusal
-        return Forecast(refusal=str(error.data.get("plain", error.message)), overrulable=overrulable)
 
 
 def _first_roll(game: Game, fight: Fight, command: Json) -> Forecast:

@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Raw, Struct
 
 from knockdown.engine.errors import METHOD_NOT_FOUND, KnockdownError
-from knockdown.engine.limits import MAX_FIGHTERS, MAX_LOG, MAX_ROLLS, Name, Tally
+from knockdown.engine.limits import MAX_FIGHTERS, MAX_LOG, MAX_ROLLS, SHORT_LIST, Name, Tally
 from knockdown.engine.tactics import Id, Json, Move
 from knockdown.engine.wire import Answer, Ask, EventId, Input, Roll
+from knockdown.fight.preview import Preview
 from knockdown.fight.wire import Asking, Commands, Ids
 from knockdown.rpc.method import Method, at_once
 
@@ -41,6 +42,13 @@ class TableLook(AtTable, frozen=True):
     """With `before`, `log` has the entries that come before that one."""
 
     before: Number | None = None
+
+
+class TablePreview(AtTable, frozen=True):
+    """As `fight.preview`. A player is shown no armor or injuries but their own fighters'."""
+
+    commands: Annotated[list[Json], SHORT_LIST] = []
+    who: Id | None = None
 
 
 class TableChange(AtTable, frozen=True, kw_only=True):
@@ -185,6 +193,7 @@ METHODS = {
         "Make a move, or answer the open ask.", TablePlay, id="a", revision=0, commands=[_ORC, _BLOW]
     ),
     "table.view": _method("What this key may know of the table.", TableLook),
+    "table.preview": _method("As fight.preview, for this key.", TablePreview, Preview, who="orc"),
     "table.watch": _method("The view now, and `table.changed` with each later one. WebSocket only.", AtTable),
     "table.invite": _method("GM: make a player's key.", TableInvite, TableInvited, name="Sam"),
     "table.offer": _method("GM: set the fighters that any player may take.", TableOffer, fighters=["orc"]),

@@ -14,7 +14,7 @@ from knockdown.engine.errors import BUSY, INVALID_REQUEST, OVER_LIMIT, Knockdown
 from knockdown.engine.ruleset import Job
 from knockdown.rpc import tables as wire
 from knockdown.rpc.seeds import new_seed
-from knockdown.tables import keys, limits, moves, opening, seating
+from knockdown.tables import keys, limits, looking, moves, opening, seating
 from knockdown.tables.keeper import Keeper
 from knockdown.tables.rights import must_be_gm
 from knockdown.tables.rooms import Feed, Room
@@ -52,6 +52,8 @@ class Hall:
             must_be_gm(seat, "export the fight")
             async with self._whole_logs:
                 return wire.TableExported(Raw(await asyncio.to_thread((await self._stored(params.table)).as_file)))
+        if verb == "preview":
+            return await _paced(looking.previewed(room.table, seat, params))
         if verb == "watch":
             _watch(room, seat, feed)
         elif params.before:
@@ -215,7 +217,7 @@ def _watch(room: Room, seat: Seat, feed: Feed | None) -> None:
     feed.watch(room, seat.id)
 
 
-async def _paced(job: Job[Change]) -> Change:
+async def _paced(job: Job[T]) -> T:
     """A long replay takes turns with the other tables."""
     until = monotonic() + _TIME_SLICE_SECONDS
     try:
@@ -225,5 +227,5 @@ async def _paced(job: Job[Change]) -> Change:
                 await asyncio.sleep(0)
                 until = monotonic() + _TIME_SLICE_SECONDS
     except StopIteration as stop:
-        change: Change = stop.value
-        return change
+        result: T = stop.value
+        return result

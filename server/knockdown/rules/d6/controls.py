@@ -2,6 +2,7 @@
 
 from knockdown.engine.describe import Entry, MoveForm, MoveGroup, Moves, fields_named
 from knockdown.engine.names import label_of
+from knockdown.engine.players import Players
 from knockdown.engine.tactics import BodyPart, Figure, Move
 from knockdown.rules.d6.attack import aim_cost
 from knockdown.rules.d6.blow import armor_at
@@ -11,6 +12,11 @@ from knockdown.rules.d6.locations import PAIRED, TYPES
 from knockdown.rules.d6.victim import Victim
 from knockdown.rules.d6.written import read_location
 
+PLAYERS = Players(
+    fields=frozenset(("who", "action", "target", "weapon", "range", "distance", "aim", "slit", "actions", "slots")),
+    choices=frozenset(("defense_choice",)),
+    opposed=frozenset(("attack",)),
+)
 DAMAGE_TYPES = [Entry(name, label_of(name)) for name in TYPES.names]
 _LIMBS = [f"{side}_{part}" for part in ("arm", "hand", "leg", "foot") for side in ("right", "left")]
 _SPOTS = {"brain": "skull", "head": "face"} | {name: name for name in ("eye", "neck", "torso", "vitals", *_LIMBS)}
@@ -35,6 +41,7 @@ MOVES = Moves(
         MoveForm("challenge", fields_named(D6Act, "give_way", damage_types=[])),
     ],
     unlisted=Move("Another attack", {"kind": "act", "action": "attack"}, form="unlisted"),
+    for_players=sorted(PLAYERS.fields),
 )
 
 

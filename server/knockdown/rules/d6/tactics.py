@@ -6,7 +6,6 @@ from typing import Literal
 
 from knockdown.engine.errors import illegal
 from knockdown.engine.names import counted
-from knockdown.engine.players import Players
 from knockdown.engine.tactics import Figure, Json, Move, Rank, Scene, Tactics
 from knockdown.engine.words import Words
 from knockdown.rules.d6 import controls, exchange
@@ -20,11 +19,7 @@ class D6Tactics(Tactics):
     ACT = D6Act
     ROLLS_HIGH = True
     PURPOSES = Referee.PURPOSES
-    PLAYERS = Players(
-        fields=frozenset(("who", "action", "target", "weapon", "range", "distance", "aim", "slit", "actions", "slots")),
-        choices=frozenset(("defense_choice",)),
-        opposed=frozenset(("attack",)),
-    )
+    PLAYERS = controls.PLAYERS
     VERBS = ("attack", "shoot", "hold", "step in", "challenge")
     TYPED = {
         "attack WHO [with WEAPON] [at WHERE] [short range] [2 actions]": "Or give skill 5D damage 4D difficulty 10",

@@ -41,7 +41,7 @@ function picker({ parts, usual }, label, { chosen, choose }) {
   for (const [index, [part, radio]] of radios.entries()) {
     for (const [name, value] of Object.entries({ role: "radio", "aria-label": inWords(part), "data-key": part.id }))
       radio.setAttribute(name, value);
-    radio.onclick = () => pick(part.id);
+    radio.closest(".part")?.addEventListener("click", () => pick(part.id));
     radio.onkeydown = (event) => {
       if (!(event.key in ARROWS)) return;
       event.preventDefault();
@@ -55,6 +55,7 @@ function picker({ parts, usual }, label, { chosen, choose }) {
     const at = radios.findIndex(([part]) => part.id === id);
     for (const [index, [, radio]] of radios.entries()) {
       radio.setAttribute("aria-checked", String(index === at));
+      radio.closest(".part")?.classList.toggle("chosen", index === at);
       radio.tabIndex = index === Math.max(0, at) ? 0 : -1;
     }
     elsewhere.value = at < 0 ? id : "";

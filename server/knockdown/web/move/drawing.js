@@ -45,11 +45,15 @@ function shape({ spot = "", label, cost, armor, crippled }) {
   const group = svg("g", { class: crippled ? "part crippled" : "part" });
   if (path)
     group.append(svg("path", { d: path, ...(side === "left" && { transform: `matrix(-1 0 0 1 ${WIDTH} 0)` }) }));
-  if (tag) group.append(svg("rect", { x: x - 30, y: y - 24, width: 60, height: 48, rx: 10 }));
+  // A screen reader taps the middle of a control, so the control is the label's box and not the whole shape.
+  const [width, height] = tag ? [60, 48] : [48, 44];
+  const box = { x: x - width / 2, y: y - height / 2, width, height, rx: 10, class: tag ? "tag" : "reach" };
+  const control = svg("g", {}, svg("rect", box));
+  group.append(control);
   const top = y + 4 - ((lines.length - 1) * LINE) / 2;
   const kindOf = (/** @type {number} */ index) => (index === 0 ? "name" : lines[index] === armor ? "armor" : "cost");
-  group.append(...lines.map((line, i) => svg("text", { x, y: top + i * LINE, class: kindOf(i) }, String(line))));
-  return group;
+  control.append(...lines.map((line, i) => svg("text", { x, y: top + i * LINE, class: kindOf(i) }, String(line))));
+  return control;
 }
 
 /**
@@ -60,5 +64,6 @@ export function drawing(parts) {
   const rank = (/** @type {Part} */ { spot = "" }) => Object.keys(SPOTS).findIndex((kind) => spot.endsWith(kind));
   const inOrder = parts.filter((part) => rank(part) >= 0).sort((a, b) => rank(a) - rank(b));
   const shapes = new Map(inOrder.map((part) => [part, shape(part)]));
-  return { element: svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}` }, ...shapes.values()), shapes };
+  const groups = [...shapes.values()].map((control) => /** @type {Node} */ (control.parentNode));
+  return { element: svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}` }, ...groups), shapes };
 }

@@ -12,7 +12,7 @@ import { movesView } from "./moves.js";
 import { prompt } from "./prompt.js";
 
 /** @param {Desk} desk */
-function heading({ view: { fight, legal, role, yours }, game }) {
+function heading({ view: { fight, legal, role, yours, asking }, game }) {
   const acting = fight.acting === null ? undefined : fight.fighters[fight.acting];
   if (!acting) {
     const title = fight.round
@@ -25,7 +25,7 @@ function heading({ view: { fight, legal, role, yours }, game }) {
   const isMine = role === "gm" || yours.includes(String(fight.acting));
   const canMove = legal.some(({ command }) => command.kind === "act" && (command.who ?? fight.acting) === fight.acting);
   const done = game.moves ? "Nothing more to do this turn." : "Roll the attack at the table, and enter what hits.";
-  const hint = !isMine ? `Waiting for ${acting.name}.` : !canMove && (role === "gm" || game.moves) && done;
+  const hint = isMine && !asking && !canMove && (role === "gm" || game.moves) && done;
   return [
     h("h2", {}, `${acting.name}’s turn`),
     h("span", { class: "eyebrow" }, `Round ${fight.round}`),
@@ -95,8 +95,8 @@ export function movePanel(desk) {
     const { fight, ask, role } = view;
     const isAsking = Boolean(ask || view.asking);
     const hadFocus = panel.contains(document.activeElement);
-    redrawFor(title, [view.revision, view.yours, fight.order, fight.acting], () => heading(desk));
-    controls.hidden = isAsking || !fight.order.length;
+    redrawFor(title, [view.revision, isAsking, view.yours, fight.order, fight.acting], () => heading(desk));
+    controls.hidden = isAsking || !(role === "gm" || view.legal.length);
     asking.hidden = !isAsking;
     const isNew = redrawFor(asking, [ask, view.asking], () => isAsking && prompt(desk));
     if (isNew && ask && !document.querySelector("dialog[open]")) {
@@ -107,7 +107,7 @@ export function movePanel(desk) {
     const now = JSON.stringify([view.revision, view.legal, fight.order, role]);
     if (now === drawn) return;
     drawn = now;
-    fold.hidden = role !== "gm";
+    fold.hidden = role !== "gm" || !fight.order.length;
     moves.draw();
     drawEvents();
     redrawFor(ending, view.legal.at(-1)?.label ?? "", () => endButton(desk));

@@ -1,6 +1,6 @@
 /**
  * The legal moves: a maneuver, a target and a part are picked, and the button with the weapon's name makes the move.
- * @import { Json } from "../../shared_js/protocol.js"
+ * @import { Json, MoveForm } from "../../shared_js/protocol.js"
  * @import { Desk, Legal } from "../desk/types.js"
  */
 
@@ -26,6 +26,11 @@ export function movesView(desk) {
   const element = h("div", { class: "moves kd-stack" });
   const draft = draftOf(desk, "move", { turn: "", ...BLANK });
   const formOf = (/** @type {Legal} */ move) => desk.game.moves?.forms?.find(({ id }) => id === move.form);
+  /** @param {MoveForm} [form] */
+  const fieldsOf = (form) =>
+    [...(form?.fields ?? []), ...(form?.turn_fields ?? [])].filter(
+      ({ id }) => desk.view.role === "gm" || desk.game.moves?.for_players?.includes(id),
+    );
   let [rescore, asked] = [() => {}, 0];
   /** @param {string} location */
   const choose = (location) => {
@@ -79,7 +84,7 @@ export function movesView(desk) {
     const reaching = all.filter(({ targets }) => target && targets?.includes(target));
     const moves = distinct(all, nameOf).map((move) => reaching.find((each) => nameOf(each) === nameOf(move)) ?? move);
     const forms = distinct(moves.map(formOf)).filter((form) => form !== undefined);
-    const every = forms.flatMap((form) => [...form.fields, ...(form.turn_fields ?? [])]);
+    const every = forms.flatMap(fieldsOf);
     const fields = distinct([...every.filter(({ main }) => main), ...every], ({ id }) => id);
     const commandOf = (/** @type {Legal} */ move) => compose(move, formOf(move), { ...draft.now, target });
     const hasBody = target && forms.some(({ location }) => location);
@@ -139,7 +144,7 @@ export function movesView(desk) {
     /** Options that the new maneuver lacks are let go, so that none comes back unseen. @param {string} id */
     const turnTo = (id) => {
       const forms = shelves.find((shelf) => shelf.id === id)?.moves.map(formOf) ?? [];
-      const offered = forms.flatMap((form) => [...(form?.fields ?? []), ...(form?.turn_fields ?? [])]);
+      const offered = forms.flatMap(fieldsOf);
       const kept = Object.entries(draft.now.values).filter(([name]) => offered.some((field) => field.id === name));
       change({ shelf: id, values: Object.fromEntries(kept) });
     };

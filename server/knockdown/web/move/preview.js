@@ -11,7 +11,8 @@
 /** @type {(desk: Desk, params: {commands?: Command[], who?: string}) => Promise<{forecasts: Forecast[], body: Body}>} */
 export function preview(desk, params) {
   const { table, fight } = desk.view;
-  return table ? desk.call("table.preview", params) : desk.call("fight.preview", { fight, ...params });
+  // A table answers from its own fight, since a player's view of it has no sheets.
+  return table ? /** @type {any} */ (desk).preview(params) : desk.call("fight.preview", { fight, ...params });
 }
 
 /** @param {string | number} figure */

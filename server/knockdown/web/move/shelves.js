@@ -6,7 +6,7 @@
  */
 
 /** @type {(desk: Desk) => {pinned: Legal[], shelves: Shelf[]}} `pinned` moves are always on show */
-export function shelvesOf({ game, view: { legal, fight, role, yours } }) {
+export function shelvesOf({ game, view: { legal, fight, role } }) {
   const { groups = [], unlisted } = game.moves ?? {};
   const acting = String(fight.acting);
   const inGroup = (/** @type {string} */ id) => legal.filter(({ group }) => group === id);
@@ -25,8 +25,7 @@ export function shelvesOf({ game, view: { legal, fight, role, yours } }) {
       unasked: actor === acting,
     }));
   });
-  const isOwn = shelves.some(({ unasked }) => unasked);
-  if (unlisted && fight.acting && (role === "gm" || (isOwn && yours.includes(acting)))) {
+  if (unlisted && fight.acting && role === "gm") {
     const { fighters, order } = fight;
     const others = order.filter((who) => who !== acting);
     const foes = others.filter((who) => !fighters[who].side || fighters[who].side !== fighters[acting].side);

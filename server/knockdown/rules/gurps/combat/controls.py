@@ -4,6 +4,7 @@ from knockdown.engine.describe import MoveForm, MoveGroup, Moves, fields_named
 from knockdown.engine.tactics import Move
 from knockdown.rules.gurps.combat.acts import Attack, GurpsAct
 from knockdown.rules.gurps.combat.maneuvers import OPTIONS
+from knockdown.rules.gurps.combat.players import PLAYERS
 
 _SITUATION = "from unaware darkness modifiers"
 _RIDERS = "off_hand weakness tags affliction follow_up skill damage"
@@ -39,5 +40,6 @@ MOVES = Moves(
         MoveForm("step", [], _STEP),
     ],
     unlisted=Move("Another attack", {"kind": "act", "maneuver": "attack", "attacks": [{}]}, form="unlisted"),
+    for_players=sorted(PLAYERS.fields),
 )
 LABELS = {field.id: field.label for form in MOVES.forms if form.location for field in form.fields}
