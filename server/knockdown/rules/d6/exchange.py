@@ -150,7 +150,7 @@ def _defense(scene: Scene, referee: Referee, target: str, melee: bool) -> Defens
         return None
     roll = referee.prepare("defense_choice")
     roll.who = target
-    lost = PIPS * (_burden(scene, target) + _penalty(scene, target))
+    lost = PIPS * (burden(scene, target) + penalty_of(scene, target))
     left = {name: max(0, read_code(skills[name], name) - lost) for name in choices}
     options = [*(Option(name, name.capitalize(), code(left[name])) for name in choices), Option("none", "No defense")]
     offered_ids = {each.id for each in options}
