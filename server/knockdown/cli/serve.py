@@ -53,7 +53,7 @@ def serve(
     if len(token) > MAX_NAME:
         raise click.ClickException(f"a token has at most {MAX_NAME} characters.")
     kept = lan.kept_token() if on_lan and not token else None
-    access = Access(token or kept, origins)
+    access = Access(token or kept, origins, address)
     if not access.token and not is_loopback(address):
         raise click.ClickException(f"listening on {address} needs a token. Use --lan, --token or KNOCKDOWN_TOKEN.")
     for origin in origins:

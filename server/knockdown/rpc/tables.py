@@ -51,6 +51,12 @@ class TablePreview(AtTable, frozen=True):
     who: Id | None = None
 
 
+class TableLink(AtTable, frozen=True):
+    """`url` is the table page's address as the caller sees it, with a key in its fragment."""
+
+    url: Annotated[str, Meta(max_length=500)]
+
+
 class TableChange(AtTable, frozen=True, kw_only=True):
     """The same `id` from the same key changes nothing. `revision` is the one last seen."""
 
@@ -119,6 +125,20 @@ class TableInvited(TableOpened):
     """`invite` names the key to the GM, and opens nothing."""
 
     invite: str
+
+
+class Link(Struct):
+    """`qr` is a `data:` address of an SVG picture."""
+
+    url: str
+    qr: str
+
+
+class TableLinked(Struct):
+    """The likeliest address comes first. Unless `reachable`, the link works on the service's own machine only."""
+
+    links: list[Link]
+    reachable: bool
 
 
 class TableUploaded(Struct):
@@ -196,6 +216,12 @@ METHODS = {
     "table.preview": _method("As fight.preview, for this key.", TablePreview, Preview, who="orc"),
     "table.watch": _method("The view now, and `table.changed` with each later one. WebSocket only.", AtTable),
     "table.invite": _method("GM: make a player's key.", TableInvite, TableInvited, name="Sam"),
+    "table.link": _method(
+        "GM: a link as phones must have it, with its QR code.",
+        TableLink,
+        TableLinked,
+        url="http://localhost:3420/#key=KEY",
+    ),
     "table.offer": _method("GM: set the fighters that any player may take.", TableOffer, fighters=["orc"]),
     "table.take": _method("Take a fighter who is offered.", TableTake, who="orc"),
     "table.withdraw": _method("GM: withdraw a player's key.", TableWithdraw, invite="INVITE"),

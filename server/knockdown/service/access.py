@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 class Access:
     token: str | None = None
     origins: tuple[str, ...] = ()  # none listed: any
+    host: str = "127.0.0.1"  # that the service listens on
 
     def accepts(self, token: str) -> bool:
         # Digests are all of one length, so the time taken tells nothing of the token's.

@@ -56,7 +56,8 @@ class _Service:
     def session(self, request: web.Request) -> Session:
         log = structlog.get_logger().bind(client=next(self.numbers), peer=request.remote)
         authorization = request.headers.get("Authorization", "")
-        seats = Seats(self.hall, self.access.trusts(request.headers.get("Origin"), request.host), bearer(authorization))
+        is_trusted = self.access.trusts(request.headers.get("Origin"), request.host)
+        seats = Seats(self.hall, is_trusted, bearer(authorization), self.access.host)
         return Session(self.access, authorization, self.queues, log, seats)
 
     async def close(self, _: web.Application) -> None:

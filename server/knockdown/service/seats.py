@@ -3,6 +3,7 @@
 from typing import Any
 
 from knockdown.engine.errors import METHOD_NOT_FOUND, KnockdownError
+from knockdown.service.links import links_for
 from knockdown.tables.hall import Hall
 from knockdown.tables.rights import forbidden
 from knockdown.tables.rooms import Feed
@@ -18,11 +19,11 @@ def a_key_will_do(method: str) -> bool:
 class Seats:
     """`hall` is None on a service that keeps no tables, and `feed` over HTTP."""
 
-    def __init__(self, hall: Hall | None, is_trusted: bool, key: str) -> None:
+    def __init__(self, hall: Hall | None, is_trusted: bool, key: str, host: str) -> None:
         self.feed: Feed | None = None
         self.key = key  # the last that was shown, in a header, in `service.hello` or at a table
         self.has_shown_a_key = False
-        self._hall, self._is_trusted = hall, is_trusted
+        self._hall, self._is_trusted, self._host = hall, is_trusted, host
 
     async def call(self, method: str, params: Any) -> Any:
         if self._hall is None:
@@ -32,7 +33,7 @@ class Seats:
         result = await self._hall.call(method.removeprefix("table."), params, self.feed)
         if method not in NEEDING_THE_TOKEN:
             self.key, self.has_shown_a_key = params.key, True
-        return result
+        return links_for(params.url, self._host) if method == "table.link" else result
 
     async def holds_a_key(self, key: str | None = None) -> bool:
         """Looked up every time, since it may have been withdrawn."""

@@ -3,6 +3,8 @@
 import { PROTOCOL, UNAUTHORIZED, WRONG_PROTOCOL } from "./protocol.js";
 
 const REPLY_MS = 20_000;
+const OPENING_MS = 10_000;
+const PROBE_MS = 5_000;
 const FIRST_RETRY_MS = 250;
 const SLOWEST_RETRY_MS = 4_000;
 
@@ -16,7 +18,7 @@ export class Refusal extends Error {
   }
 }
 
-/** No answer came. The service keeps nothing, so it is always safe to send the request again. */
+/** No answer came. It is safe to send the request again: the rules keep nothing, and a table knows a move's id. */
 export class Unreachable extends Error {}
 
 /** The connection was open, but the reply did not come in time. */
@@ -31,6 +33,8 @@ export class ServiceClient {
   greeting = null;
   /** What the service or the browser said, when the status is a failure. */
   detail = "";
+  /** Hears what the service sends unasked. @type {(method: string, params: any) => void} */
+  onPush = () => {};
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void, timer: number}>} */
@@ -58,7 +62,11 @@ export class ServiceClient {
     } catch (error) {
       return this.#become("blocked", String(error)); // a bad address, or mixed content
     }
-    socket.onopen = () => this.#greet();
+    this.#retryTimer = window.setTimeout(() => this.#lost("down"), OPENING_MS);
+    socket.onopen = () => {
+      clearTimeout(this.#retryTimer);
+      this.#greet();
+    };
     socket.onmessage = (message) => this.#receive(message.data);
     socket.onclose = () => this.#lost("down");
   }
@@ -75,6 +83,12 @@ export class ServiceClient {
       reject(new Unreachable("The connection closed."));
     }
     this.#pending.clear();
+  }
+
+  /** A socket can die without a word, as when a phone sleeps. This finds out, or else tries again without waiting. */
+  probe() {
+    if (!this.#socket) this.open();
+    else if (!this.#pending.size) this.call("service.hello", { protocol: PROTOCOL }, PROBE_MS).catch(() => {});
   }
 
   /**
@@ -130,6 +144,7 @@ export class ServiceClient {
     } catch {
       return this.#lost("down"); // some other program is on that port
     }
+    if (reply.method) return this.onPush(reply.method, reply.params);
     // A message too broken to have an id is still answered in its turn.
     const id = reply.id ?? this.#pending.keys().next().value;
     const waiting = this.#pending.get(id);

@@ -52,6 +52,8 @@ class Hall:
             must_be_gm(seat, "export the fight")
             async with self._whole_logs:
                 return wire.TableExported(Raw(await asyncio.to_thread((await self._stored(params.table)).as_file)))
+        if verb == "link":  # the service makes it
+            return must_be_gm(seat, "make a link")
         if verb == "preview":
             return await _paced(looking.previewed(room.table, seat, params))
         if verb == "watch":
@@ -142,6 +144,7 @@ class Hall:
         table, store = room.table, self.keeper.store
         if verb == "close":
             must_be_gm(seat, "close the table")
+            moves.must_be_current(table, params)
             await self.keeper.do(store.delete, table.id)
             self._shut(room)
             return wire.TableClosed(table.id, _CLOSED)

@@ -40,7 +40,7 @@ def check_size(log: Log) -> None:
         raise KnockdownError(OVER_LIMIT, f"The sheets at one table may come to {most} MiB. Remove some fighters.")
 
 
-def _must_be_current(table: Table, params: TableChange) -> None:
+def must_be_current(table: Table, params: TableChange) -> None:
     if params.revision not in (None, table.head.revision):
         problem = "The fight has moved on since you last saw it, so this was not done."
         raise KnockdownError(STALE, problem, {"revision": table.head.revision})
@@ -54,7 +54,7 @@ def _waiting_for_an_answer() -> KnockdownError:
 def cancel(table: Table, seat: Seat, params: TableChange) -> Change:
     """Not even whoever made the move may, for they may have seen how its dice fell."""
     must_be_gm(seat, "cancel a move")
-    _must_be_current(table, params)
+    must_be_current(table, params)
     if not table.head.pending:
         raise illegal("No move is waiting for an answer.")
     news = "The GM cancelled the move that was waiting."
@@ -76,7 +76,7 @@ def attempt_of(table: Table, seat: Seat, verb: str, params: TableChange, seed: s
     if not seat.is_gm:
         _vet(table, seat, verb, params)
     if not isinstance(params, TablePlay) or params.commands or params.given or params.options is not None:
-        _must_be_current(table, params)
+        must_be_current(table, params)
     pending = table.head.pending
     if isinstance(params, TablePlay) and not params.commands and params.options is None:
         if params.given:
