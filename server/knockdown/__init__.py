@@ -6,6 +6,7 @@ from knockdown.engine.errors import KnockdownError
 from knockdown.engine.wire import Done, Odds, Waiting
 from knockdown.fight.wire import Played
 from knockdown.saved_fight import SavedFight
+from knockdown.shared_table import SharedTable
 from knockdown.sheets import read_character
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "Odds",
     "Played",
     "SavedFight",
+    "SharedTable",
     "Waiting",
     "call",
     "odds",

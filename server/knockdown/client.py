@@ -1,7 +1,8 @@
 """The same calls, made of a running service."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import msgspec
@@ -11,10 +12,16 @@ from knockdown.engine.errors import KnockdownError
 from knockdown.engine.mending import mended_value
 from knockdown.engine.wire import Done, Odds, Waiting
 from knockdown.fight.wire import Played
+from knockdown.rpc.limits import MAX_MESSAGE_BYTES
+from knockdown.shared_table import SharedTable
 from knockdown.sheets import Imported
 
 if TYPE_CHECKING:
     import aiohttp
+
+_PART_BYTES = MAX_MESSAGE_BYTES // 2  # base64 adds a third
+_PATIENCE_SECONDS = 120.0
+_PING_SECONDS = 10.0  # so that a link that has gone silent is noticed
 
 
 class Client:
@@ -31,7 +38,7 @@ class Client:
             .removesuffix("/ws")
             .removesuffix("/rpc")
         )
-        self._url = ("http" + base[2:] if base.startswith("ws") else base) + "/rpc"
+        self._url = "http" + base[2:] if base.startswith("ws") else base
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._session: aiohttp.ClientSession | None = None
 
@@ -46,22 +53,37 @@ class Client:
             await self._session.close()
             self._session = None
 
-    async def call(self, method: str, params: Json | None = None) -> dict[str, Any]:
+    @contextmanager
+    def _reaching(self) -> Iterator["aiohttp.ClientSession"]:
         import aiohttp  # slow to load, and callers in process do without it
 
-        self._session = self._session or aiohttp.ClientSession(headers=self._headers, timeout=aiohttp.ClientTimeout(60))
-        body = msgspec.json.encode(mended_value({"jsonrpc": "2.0", "id": 1, "method": method, "params": params or {}}))
+        self._session = self._session or aiohttp.ClientSession(
+            headers=self._headers,
+            timeout=aiohttp.ClientTimeout(60),
+            connector=aiohttp.TCPConnector(limit=0),  # each watch holds a connection, and calls must not wait for one
+        )
         try:
-            async with self._session.post(
-                self._url, data=body, headers={"Content-Type": "application/json"}
-            ) as response:
-                reply = await response.json()
+            yield self._session
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise ConnectionError(f"No answer from Knockdown at {self._url}: {error}") from error
-        if "error" in reply:
-            raise KnockdownError(reply["error"]["code"], reply["error"]["message"], reply["error"].get("data"))
-        result: dict[str, Any] = reply["result"]
+            raise ConnectionError(f"No answer from Knockdown at {self._url}/rpc: {error}") from error
+
+    async def call(self, method: str, params: Json | None = None) -> dict[str, Any]:
+        with self._reaching() as session:
+            async with session.post(
+                f"{self._url}/rpc", data=_request(method, params), headers={"Content-Type": "application/json"}
+            ) as response:
+                result: dict[str, Any] = _unless_refused(await response.json())["result"]
         return result
+
+    async def _listen(self, method: str, params: Json) -> AsyncGenerator[dict[str, Any], None]:
+        """Makes one call over a WebSocket, and yields all that comes back until the connection is lost."""
+        with self._reaching() as session:
+            async with session.ws_connect(f"{self._url}/ws", heartbeat=_PING_SECONDS, max_msg_size=0) as socket:
+                await socket.send_str(_request(method, params).decode())
+                async for message in socket:
+                    if isinstance(message.data, str):
+                        yield _unless_refused(msgspec.json.decode(message.data))
+        raise ConnectionError(f"The connection to Knockdown at {self._url} was lost.")
 
     async def resolve(
         self, ruleset: str, combatant: Json, events: Sequence[Json], **params: Unpack[Params]
@@ -85,3 +107,29 @@ class Client:
         chosen = {} if name is None else {"name": name}
         result = await self.call("character.read", {"base64": b64encode(data).decode(), **chosen})
         return Imported(result["combatant"], result["warnings"])
+
+    def table(self, key: str, patience: float = _PATIENCE_SECONDS) -> SharedTable:
+        """The table that a key opens. It needs no token."""
+        return SharedTable(self.call, self._listen, key.strip(), patience)
+
+    async def open_table(self, fight: str | bytes, options: Json | None = None) -> SharedTable:
+        """A new table, from the GM's seat. `fight` is a ruleset's name, or the bytes of a saved fight of any length."""
+        source = {"ruleset": fight} if isinstance(fight, str) else {"upload": await self._upload(fight)}
+        return self.table((await self.call("table.open", {**source, "options": options}))["key"])
+
+    async def _upload(self, data: bytes) -> str | None:
+        upload = None
+        for part, start in enumerate(range(0, len(data) or 1, _PART_BYTES)):
+            piece = b64encode(data[start : start + _PART_BYTES]).decode()
+            upload = (await self.call("table.upload", {"base64": piece, "part": part, "upload": upload}))["upload"]
+        return upload
+
+
+def _request(method: str, params: Json | None) -> bytes:
+    return msgspec.json.encode(mended_value({"jsonrpc": "2.0", "id": 1, "method": method, "params": params or {}}))
+
+
+def _unless_refused(reply: dict[str, Any]) -> dict[str, Any]:
+    if "error" in reply:
+        raise KnockdownError(reply["error"]["code"], reply["error"]["message"], reply["error"].get("data"))
+    return reply

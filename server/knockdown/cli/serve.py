@@ -8,11 +8,11 @@ from urllib.parse import quote
 
 import click
 
+from knockdown.cli.tables import data_option
 from knockdown.engine.limits import MAX_NAME
 from knockdown.rpc.methods import VERSION
 from knockdown.service import lan
 from knockdown.service.access import Access, is_loopback
-from knockdown.tables.store import default_file
 
 _PEM = click.Path(exists=True, dir_okay=False)
 
@@ -27,14 +27,7 @@ _PEM = click.Path(exists=True, dir_okay=False)
 @click.option(
     "--allow-origin", "origins", multiple=True, metavar="URL", help="Admit only these web origins. Repeatable."
 )
-@click.option(
-    "--data",
-    type=click.Path(dir_okay=False, path_type=Path),
-    default=default_file,
-    envvar="KNOCKDOWN_DATA",
-    show_envvar=True,
-    help="The file for shared tables, made when the first is opened.  [default: in your data folder]",
-)
+@data_option
 @click.option("--no-tables", is_flag=True, help="Keep no shared tables, as a replica should.")
 @click.option("--cert", type=_PEM, help="A PEM certificate chain, to serve https and wss.")
 @click.option("--key", type=_PEM, help="Its private key, unless it is in the same file.")
