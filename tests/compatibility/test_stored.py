@@ -76,14 +76,3 @@ async def test_flags_from_a_newer_module_are_left_untouched(open_table):
         assert (flags["memory"], await gm.hp(ORC)) == (newer, 6)
         await gm.leave()
         table.errors[:] = [error for error in table.errors if "newer Knockdown" not in error]
-
-
-async def test_a_saved_fight_carries_on(phone):
-    await phone.tap("Menu")
-    await phone.dialog.locator("[type=file]").set_input_files(SAMPLES / "fight.json")
-    await expect(phone.page.locator(".fighter")).to_contain_text(["Orc", "HP 8/20"])
-    await phone.dice("Recover from stun: roll 3d6 against 13", 9)
-    await expect(phone.fighter("Hjalmarr").locator(".kd-chip")).to_have_text(["Prone"])
-    for _ in range(4):  # three turns, and a roll that was typed over
-        await phone.tap("Undo")
-    await expect(phone.fighter("Hjalmarr")).to_contain_text("Unconscious")

@@ -1,5 +1,7 @@
 """The table page, as someone at the table uses it."""
 
+import re
+
 from playwright.async_api import expect
 
 from tests.pictures import axe_faults
@@ -79,6 +81,33 @@ class Driver:
 
     async def set_dice(self, dice, who=None):
         await self.desk("(desk, [dice, who]) => desk.setDice(dice, who ?? undefined)", [dice, who])
+
+    def entry(self, number):
+        return self.log.locator(f"[data-key='entry {number}']")
+
+    async def open_entry(self, number):
+        await self.show("log")
+        if await self.entry(number).locator("details").first.get_attribute("open") is None:
+            await self.tap(self.entry(number).locator("summary").first)
+
+    async def correct(self, number, typed):
+        """`typed` is by the start of each field's label."""
+        await self.open_entry(number)
+        await self.tap("Correct", self.entry(number))
+        for label, value in typed.items():
+            await self.dialog.get_by_role("textbox", name=re.compile(f"^{label}")).first.fill(str(value))
+        await self.tap("Save")
+        await expect(self.dialog).to_have_count(0)
+
+    async def choose_fight(self, path):
+        await self.tap("Menu")
+        await self.dialog.locator("[type=file]").set_input_files(path)
+
+    async def import_fight(self, path, replacing=False):
+        await self.choose_fight(path)
+        if replacing:
+            await self.tap(self.page.get_by_role("button", name="Replace"))
+        await expect(self.latest).to_have_text(f"Imported {path.name}.", timeout=15_000)
 
     async def check_access(self):
         """What is on the screen passes axe, light and dark, and nothing spills over the side."""

@@ -17,7 +17,6 @@ class CommandDice(TableDice):
     def __init__(self, game: Game, dicing: Dicing, seed: str, command: str | int) -> None:
         super().__init__(Request(given=dicing.given), seed)
         self.purposes, self.asking, self.command = game.purposes, dicing.ask, command
-        self.thrown = dicing.thrown
         self.met: set[str] = set()
 
     def key_for(self, who: str, name: str) -> str:
@@ -53,8 +52,7 @@ class FighterDice:
         name = f"{purpose}.{roll.key.rpartition('.')[2]}" if table.purposes[purpose].numbered else purpose
         roll.key = table.key_for(who, name)
         table.met.add(roll.key)
-        asking = table.asking.get(who, False) if isinstance(table.asking, dict) else table.asking
-        table.ask = roll.key not in table.thrown and asking
+        table.ask = table.asking.get(who, False) if isinstance(table.asking, dict) else table.asking
         try:
             table.answer(roll, dice, choices, sort, by_faces)
         except NeedsAnswer as pause:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from knockdown.engine.limits import MAX_LOG, Name, Tally
 from knockdown.engine.tactics import Id, Json
@@ -51,11 +51,19 @@ class Splice(Struct, forbid_unknown_fields=True):
     correction: bool = False
 
 
+class Earlier(Struct, forbid_unknown_fields=True):
+    """Stands for the first entries of a log that is too long to send: how many they are, and what they came to."""
+
+    entries: Annotated[int, Meta(ge=1, le=MAX_LOG)]
+    fight: Json
+
+
 class Saved(Struct, kw_only=True, forbid_unknown_fields=True):
     knockdown: Literal["fight"]
     format: int
     game: Name
     options: Json = {}
+    earlier: Earlier | UnsetType = UNSET
     entries: Annotated[list[Entry], Meta(max_length=MAX_LOG + 1)] = []  # see `only_ends`
     corrections: list[Splice] = []  # each with the entries from before it
     undone: list[Splice] = []

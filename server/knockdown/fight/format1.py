@@ -14,9 +14,9 @@ from knockdown.engine.tactics import Json
 from knockdown.engine.wire import Answer, Due, Notice, Roll, Step
 from knockdown.fight import changes
 from knockdown.fight.dice import CommandDice
-from knockdown.fight.entries import Entry
+from knockdown.fight.entries import Earlier, Entry
 from knockdown.fight.game import Game, game_called
-from knockdown.fight.state import Fight, Fighter
+from knockdown.fight.state import Fight, Fighter, read_fight
 from knockdown.fight.wire import Dicing
 
 LONGEST_ID = 100
@@ -75,22 +75,39 @@ class PageFight(Struct):
     game: str
     options: Json
     moves: list[Move]
+    earlier: Earlier | None = None  # a long one is read a part at a time
 
 
 def from_the_page(stored: Json) -> Json:
     old = read(stored, PageFight)
-    reader = _Reader(game_called(old.game, "game"))
+    reader = _Reader(game_called(old.game, "game"), old.earlier)
     for move in old.moves:
         reader.take(move)
-    return {"knockdown": "fight", "game": old.game, "options": old.options, "entries": to_builtins(reader.entries)}
+    new = {"knockdown": "fight", "game": old.game, "options": old.options, "entries": to_builtins(reader.entries)}
+    return {**new, "earlier": stored["earlier"]} if old.earlier else new
+
+
+def _options_of(move: Move, game: Game) -> Json:
+    """A blow from before anyone could catch fire must start none when it is corrected.
+
+    Results of that time are known by their `effects`, which held shock and defense alone.
+    """
+    is_old_blow = any(
+        part.result and set(part.result.effects) == {"defense", "shock"} and event.get("kind") == "blow"
+        for part in move.parts
+        for event in part.events
+    )
+    has_fire = any(option.id == "catch_fire" for option in game.description.options)
+    return {"catch_fire": False, **move.options} if is_old_blow and has_fire else move.options
 
 
 class _Reader:
-    def __init__(self, game: Game) -> None:
-        self.game, self.fight = game, Fight(game.ruleset.id)
+    def __init__(self, game: Game, earlier: Earlier | None) -> None:
+        self.game, self.first = game, earlier.entries + 1 if earlier else 1
+        self.fight = read_fight(earlier.fight, "earlier.fight") if earlier else Fight(game.ruleset.id)
         self.entries: list[Entry] = []
-        self.ids: dict[str, str] = {}  # by name
-        self.listed: list[str] = []  # as the page listed them, which was also the order of turns in most games
+        self.ids = {fighter.name: who for who, fighter in self.fight.fighters.items()}
+        self.listed = list(self.fight.order)  # as the page listed them, which was also the order of turns in most games
         self.joined: dict[str, Entry] = {}
         self.finished = True
 
@@ -101,8 +118,10 @@ class _Reader:
     def take(self, move: Move) -> None:
         before = self.fight
         seed = move.parts[0].seed if move.parts else ""
-        entry = Entry(id=len(self.entries) + 1, commands=[], round=before.round, acting=before.acting, seed=seed)
-        entry.options, entry.commands = move.options, self._commands(move)
+        entry = Entry(
+            id=self.first + len(self.entries), commands=[], round=before.round, acting=before.acting, seed=seed
+        )
+        entry.options, entry.commands = _options_of(move, self.game), self._commands(move)
         self.entries.append(entry)
         self.joined |= {each["who"]: entry for each in entry.commands if each["kind"] == "join"}
         self.finished &= all(part.result and part.result.status == "done" for part in move.parts)

@@ -15,7 +15,7 @@ from knockdown.engine.names import counted
 from knockdown.engine.reading import read
 from knockdown.engine.ruleset import Job, finish
 from knockdown.engine.tactics import Json
-from knockdown.engine.wire import Waiting
+from knockdown.engine.wire import Answer, Waiting
 from knockdown.fight import changes
 from knockdown.fight.entries import Entry, Saved, Splice
 from knockdown.fight.format1 import from_the_page
@@ -23,11 +23,12 @@ from knockdown.fight.game import game_called
 from knockdown.fight.play import Outcome, Umpire
 from knockdown.fight.replay import Replay, recorded, struck_out
 from knockdown.fight.roster import changed_figures, changed_sheet
-from knockdown.fight.state import Fight
+from knockdown.fight.state import Fight, read_fight
 from knockdown.fight.wire import Dicing, Played
 
 FORMAT = Format([from_the_page], key="format")
 CORRECTIONS_KEPT = 10  # each holds all the entries that it replaced
+TOO_FAR_BACK = "That is too far back in a long fight to be corrected. Edit the fighter as they are now instead."
 Result = Played | Waiting
 
 
@@ -36,9 +37,9 @@ class Log:
 
     def __init__(self, saved: Saved) -> None:
         self.saved, self.game = saved, game_called(saved.game, "game")
+        self._earlier = saved.earlier.entries if saved.earlier else 0  # entries that are kept elsewhere
         self.fight = self._fight_before(len(saved.entries))
         self._ids = {entry.id for entry in saved.entries}
-        self._earlier = 0  # entries that are kept elsewhere
 
     @classmethod
     def new(cls, ruleset: str, options: Json | None = None) -> Self:
@@ -60,7 +61,10 @@ class Log:
         return self._earlier + len(self.saved.entries) + 1
 
     @classmethod
-    def open(cls, stored: Any) -> Self:
+    def open(cls, stored: Any, whole: bool = True) -> Self:
+        """Unless it must be `whole`, its first entries may be left out and summed up in `earlier`."""
+        if whole and isinstance(stored, dict) and "earlier" in stored:
+            raise KnockdownError(BAD_FILE, "That is only the end of a saved fight. Export the whole of it.")
         try:
             return cls._read(stored)
         except KnockdownError:
@@ -89,9 +93,9 @@ class Log:
         return log
 
     def _fight_before(self, index: int, entries: Sequence[Entry] | None = None) -> Fight:
-        counting = (
-            entry.change for entry in (self.saved.entries if entries is None else entries)[:index] if entry.change
-        )
+        counting = [each.change for each in (self.saved.entries if entries is None else entries)[:index] if each.change]
+        if earlier := self.saved.earlier:
+            counting.insert(0, changes.between(Fight(self.saved.game), read_fight(earlier.fight, "earlier.fight")))
         return replace(changes.added_up(self.saved.game, counting, "entries"), options=self.saved.options)
 
     def _told(self, line: str, dicing: Dicing | None = None, seed: str = "", *outcomes: Outcome) -> Played:
@@ -187,21 +191,39 @@ class Log:
         return replace(splice, entries=old[splice.at :])
 
     def _entry(self, number: int) -> Entry:
-        if not 1 <= number <= len(self.saved.entries):
-            raise invalid("entry", f"there is no entry {number}. The log has {len(self.saved.entries)}.")
-        return self.saved.entries[number - 1]
+        if not 1 <= number < self._next_number:
+            raise invalid("entry", f"there is no entry {number}. The log has {self._next_number - 1}.")
+        if number <= self._earlier:
+            raise illegal(TOO_FAR_BACK)
+        return self.saved.entries[number - self._earlier - 1]
+
+    def _numbered(self) -> Iterable[tuple[int, Entry]]:
+        return enumerate(self.saved.entries, self._earlier + 1)
 
     def amend(self, number: int, commands: Sequence[Json] | None, dicing: Dicing) -> Job[Result]:
         """Other commands for an entry, or in `dicing` other rolls, or both. It brings back one that was removed."""
         entry = replace(self._entry(number), removed=False)
         if commands is not None:
             said = " ".join(str(each.get("text", "")) for each in commands).strip()
-            entry = replace(entry, commands=list(commands), said=said)
+            given = entry.given | self._following_the_blow(entry, commands)
+            entry = replace(entry, commands=list(commands), said=said, given=given)
         return self._correct(number, entry, dicing, "Amended")
+
+    def _following_the_blow(self, entry: Entry, commands: Sequence[Json]) -> dict[str, Answer]:
+        """A blow from nobody keeps its dice under its victim's name. Turned on another, it does the same damage."""
+        was, now = (
+            [each.get("who") for each in sent if each.get("kind") == "apply"] for sent in (entry.commands, commands)
+        )
+        if len(was) != 1 or len(now) != 1 or not isinstance(now[0], str) or now[0] not in self.fight.fighters:
+            return {}
+        own = [roll for roll in entry.rolls if roll.who == was[0] and roll.key in entry.given]
+        attackers = {name for name, purpose in self.game.purposes.items() if purpose.attackers}
+        old, new = f"{entry.id}.{was[0]}.", f"{entry.id}.{now[0]}."
+        return {new + roll.key.removeprefix(old): entry.given[roll.key] for roll in own if roll.purpose in attackers}
 
     def reroll(self, key: str, dicing: Dicing, seed: str) -> Job[Result]:
         """For Luck. Every other roll of that entry is on record, so a new seed throws only this one afresh."""
-        rolls = {roll.key: number for number, entry in enumerate(self.saved.entries, 1) for roll in entry.rolls}
+        rolls = {roll.key: number for number, entry in self._numbered() for roll in entry.rolls}
         if key not in rolls:
             raise unknown("key", "roll", key, list(rolls)[-200:])
         entry = self._entry(rolls[key])
@@ -218,10 +240,12 @@ class Log:
         """The sheet was mistyped, so it is changed where the fighter joined, and every roll is judged again."""
         joins = [
             (number, index)
-            for number, entry in enumerate(self.saved.entries, 1)
+            for number, entry in self._numbered()
             for index, command in enumerate(entry.commands)
             if entry.change and command.get("kind") == "join" and command.get("who") == who
         ]
+        if not joins and self._earlier and who in self.fight.fighters:
+            raise illegal(TOO_FAR_BACK)
         if not joins:
             raise unknown("who", "fighter", who, self.fight.fighters)
         number, index = joins[-1]
@@ -240,7 +264,7 @@ class Log:
         self, number: int, entry: Entry, dicing: Dicing, verb: str, seed: str = "", what: str = ""
     ) -> Job[Result]:
         """`what` is told in place of the entry's new line."""
-        saved, at = self.saved, number - 1
+        saved, at = self.saved, number - self._earlier - 1
         old = saved.entries[at:]
         # Without the `next` that it had, the log's later turns are meant to fall on other fighters.
         kinds, were = ([each.get("kind") for each in one.commands if not one.removed] for one in (entry, old[0]))

@@ -124,12 +124,7 @@ class Replay:
         first = partial(_catch_up, entry) if self.keeps_turns or _has(entry.commands, "act") else None
         while True:
             # An old log may hold a sheet that would be refused today, and its fighter must not vanish for that.
-            umpire = Umpire(
-                self.game,
-                Dicing(given=given, ask=self.dicing.ask, thrown=self.dicing.thrown),
-                entry.seed,
-                checks_sheets=is_new,
-            )
+            umpire = Umpire(self.game, Dicing(given=given, ask=self.dicing.ask), entry.seed, checks_sheets=is_new)
             try:
                 outcome = umpire.run(fight, commands, entry.id, first=first)
                 # The entry keeps its whole list, in case the missing fighter is brought back.

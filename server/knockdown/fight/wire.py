@@ -81,14 +81,10 @@ COMMANDS = (Join, Leave, Edit, Reorder, Start, NextTurn, End, Apply, Say)
 
 
 class Dicing(Input, frozen=True, kw_only=True):
-    """As in `resolve`. `ask` may also say, by id, which of each fighter's rolls to ask for.
-
-    `thrown` has the keys of rolls that are thrown even so, and of questions that take their default.
-    """
+    """As in `resolve`. `ask` may also say, by id, which of each fighter's rolls to ask for."""
 
     given: Annotated[dict[Name, Answer], Meta(max_length=2 * MAX_ROLLS)] = {}
     ask: Asking | Annotated[dict[Id, Asking], Meta(max_length=MAX_FIGHTERS)] = False
-    thrown: Annotated[list[Name], Meta(max_length=2 * MAX_ROLLS)] = []
     seed: Name | None = None
 
 

@@ -195,6 +195,7 @@ def _check_size(call: Call, result: Any, size: int, batch_bytes: int) -> None:
             OVER_LIMIT,
             f"This would take the saved fight over the limit of {limits.MAX_LOG_BYTES // 1024} KiB, so nothing has "
             "changed. End the fight, and carry the fighters into a new one.",
+            {"limit": "log"},
         )
 
 

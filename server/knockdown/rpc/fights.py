@@ -84,12 +84,12 @@ def _with_log(log: Log, result: Result) -> Logged | Waiting:
 
 
 def _reading(do: Callable[[Log], Played]) -> Callable[[Any], Job[Any]]:
-    return at_once(lambda params: _with_log(log := Log.open(params.log), do(log)))
+    return at_once(lambda params: _with_log(log := Log.open(params.log, whole=False), do(log)))
 
 
 def _changing(do: Callable[[Log, Any], Job[Result]]) -> Callable[[Any], Job[Any]]:
     def job(params: Any) -> Job[Logged | Waiting]:
-        log = Log.open(params.log)
+        log = Log.open(params.log, whole=False)
         return _with_log(log, (yield from do(log, params)))
 
     return job
@@ -98,14 +98,14 @@ def _changing(do: Callable[[Log, Any], Job[Result]]) -> Callable[[Any], Job[Any]
 def _record(params: Record) -> Job[Logged | Waiting]:
     if params.log is None and params.ruleset is None:
         raise invalid("ruleset", "missing. Give `ruleset` for a new log, or `log` from the last result.")
-    log = Log.new(str(params.ruleset)) if params.log is None else Log.open(params.log)
+    log = Log.new(str(params.ruleset)) if params.log is None else Log.open(params.log, whole=False)
     if params.ruleset not in (None, log.saved.game):
         raise invalid("ruleset", f"this is a {log.game.description.label} fight.")
     return _with_log(log, (yield from log.play(params.commands, params, seed_for(params), params.options)))
 
 
 def _carry(params: Carry) -> Logged | Waiting:
-    log = Log.open(params.log).carry(params.who)
+    log = Log.open(params.log, whole=False).carry(params.who)
     return _with_log(log, log.view())
 
 

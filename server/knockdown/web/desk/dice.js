@@ -42,10 +42,9 @@ export const forgetDice = (place) => keepSetting(`dice.${place}`, "{}");
  * The `ask` of a request. Someone with a fighting style makes their own choices.
  * @type {(dice: DiceSetting, game: Description, fight: Fight, joining?: string[]) => Json | boolean}
  */
-export function askFor({ all, fighters }, { purposes }, fight, joining = []) {
+export function askFor({ all, fighters }, { purposes, questions = [] }, fight, joining = []) {
   const referees = purposes.filter(({ referee }) => referee).map(({ id }) => id);
-  const choices = purposes.filter(({ referee, question }) => referee || question).map(({ id }) => id);
-  const asks = { real: true, thrown: choices, auto: referees };
+  const asks = { real: true, thrown: [...referees, ...questions], auto: referees };
   /** @param {string} who */
   const diceOf = (who) => {
     if (Object.hasOwn(fighters, who)) return fighters[who];

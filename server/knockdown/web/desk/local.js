@@ -4,18 +4,21 @@
  * @import { Description, Json } from "../../shared_js/protocol.js"
  * @import { Kept, Move } from "./record.js"
  * @import { Rules } from "./rules.js"
- * @import { Command, Desk, Entry, Sent, View } from "./types.js"
+ * @import { Desk, Sent, View } from "./types.js"
  */
 
 import { Refusal, Unreachable } from "../../shared_js/client.js";
-import { askFor, diceSetting, forgetDice, keepDice } from "./dice.js";
+import { diceSetting, forgetDice, keepDice } from "./dice.js";
 import * as outbox from "./outbox.js";
-import { entriesOf, keptOf, RECENT_ENTRIES, recordFrom, turnOf, viewOf } from "./record.js";
+import { keptOf, RECENT_ENTRIES, recordFrom, turnOf, viewOf } from "./record.js";
+import { callWithLog, entriesOf, joined, shelvedEntries } from "./saved.js";
+import { open, playFirst } from "./sending.js";
 import { Store } from "./store.js";
 
 /** How long a caller waits for the rules before it is told that its move is saved and will follow. */
 const PATIENCE_MS = 1500;
-const ILLEGAL = -32007;
+/** How long the rules have to open the fight, before their last word on it is drawn instead. */
+const FIRST_SIGHT_MS = 1000;
 /** These mean something else on another turn. */
 const OF_ONE_TURN = ["act", "next", "start", "end"];
 
@@ -28,13 +31,13 @@ export class LocalDesk {
   #rules;
   #store;
   #kept;
-  /** @type {{log: string | null, entries: Entry[]}} */
-  #read = { log: null, entries: [] };
+  #read = { log: /** @type {string | null} */ (null), ...entriesOf(null) };
   #events = new EventTarget();
   #leaving = new AbortController();
   /** The moves whose callers will show a refusal themselves. @type {Set<string>} */
   #awaited = new Set();
   #isOpen = false;
+  #isImpatient = false;
   #sending = Promise.resolve();
 
   /**
@@ -53,6 +56,10 @@ export class LocalDesk {
     document.addEventListener("visibilitychange", catchUp, { signal: this.signal });
     addEventListener("storage", () => this.#tell(), { signal: this.signal });
     catchUp();
+    setTimeout(() => {
+      this.#isImpatient = true;
+      this.#tell();
+    }, FIRST_SIGHT_MS);
   }
 
   close() {
@@ -113,7 +120,7 @@ export class LocalDesk {
 
   /** @type {Desk["amend"]} */
   amend = (entry, { commands, given = {} }) =>
-    this.#add("log.amend", { entry, commands, given }, `Correct entry ${entry}`, { progress: { given, thrown: [] } });
+    this.#add("log.amend", { entry, commands, given }, `Correct entry ${entry}`, { progress: { given } });
 
   /** @type {Desk["remove"]} */
   remove = (entry) => this.#add("log.remove", { entry }, `Remove entry ${entry}`);
@@ -140,7 +147,11 @@ export class LocalDesk {
     });
 
   /** @type {Desk["older"]} */
-  older = async (before) => this.#read.entries.slice(0, before - 1).slice(-RECENT_ENTRIES);
+  older = async (before) => {
+    const { entries } = this.#read;
+    const from = before > (entries[0]?.number ?? before) ? entries : shelvedEntries(this.#kept.shelf);
+    return from.filter(({ number }) => number < before).slice(-RECENT_ENTRIES);
+  };
 
   /** @type {Desk["setDice"]} */
   setDice = (dice, who) => {
@@ -148,9 +159,20 @@ export class LocalDesk {
     this.#tell();
   };
 
-  export = async () => String(this.#kept.log);
+  export = async () => joined(String(this.#kept.log), this.#kept.shelf);
 
   forgetDamaged = () => this.#update((kept) => void Object.assign(kept, { damaged: null }));
+
+  async startAgain() {
+    const empty = await this.#now("log.play", { ruleset: this.ruleset, options: this.view.fight.options });
+    await this.replace(empty);
+  }
+
+  /** A new fight with these fighters as they are, or with all who live. @param {string[]} [who] */
+  carried(who) {
+    if (this.#kept.outbox.length) throw new Error("A move is still waiting. Let it finish first.");
+    return this.#now("log.carry", { log: JSON.parse(String(this.#kept.log)), who });
+  }
 
   /**
    * Puts another fight in this one's place.
@@ -159,10 +181,20 @@ export class LocalDesk {
   async replace(result, keepsDice = false) {
     if (!keepsDice) forgetDice(this.ruleset);
     await this.#update((kept) => {
-      Object.assign(kept, keptOf(result), { revision: kept.revision + 1, outbox: [], recent: [], refused: [] });
-      this.#finishOldMoves(kept, result);
+      Object.assign(kept, keptOf(result), { shelf: result.shelf ?? [], outbox: [], recent: [], refused: [] });
+      kept.revision += 1;
+      outbox.finishOldMoves(kept, result);
     });
     this.#send();
+  }
+
+  /** For what cannot wait in the outbox. @type {(method: string, params: Json) => Promise<Json>} */
+  async #now(method, params) {
+    try {
+      return await callWithLog(this.#rules, method, params);
+    } catch (error) {
+      throw error instanceof Unreachable ? new Error("That needs the service, which is not answering.") : error;
+    }
   }
 
   /** @param {string} id */
@@ -177,7 +209,7 @@ export class LocalDesk {
 
   /** @type {(method: string, params: Json, label: string, more?: Partial<Move>) => Sent} */
   async #add(method, params, label, more) {
-    const move = { ...newMove(method, params, label), ...more };
+    const move = { ...outbox.newMove(method, params, label), ...more };
     const seen = this.view.revision;
     let added = /** @type {ReturnType<typeof outbox.add>} */ (move);
     const outcome = await this.#follow(move.id, (kept) => {
@@ -227,10 +259,10 @@ export class LocalDesk {
 
   #tell() {
     const { log, shown, game } = this.#kept;
-    if (!shown || !game) return;
+    if (!shown || !game || !(this.#isOpen || this.#isImpatient)) return;
     try {
-      if (log !== this.#read.log) this.#read = { log, entries: entriesOf(log) };
-      this.view = viewOf(this.#kept, shown, this.#read.entries);
+      if (log !== this.#read.log) this.#read = { log, ...entriesOf(log) };
+      this.view = viewOf(this.#kept, shown, this.#read);
     } catch {
       return; // damaged: opening it will put it aside
     }
@@ -243,79 +275,30 @@ export class LocalDesk {
     this.#sending = this.#sending
       .then(async () => {
         while (!this.#isOpen && !this.signal.aborted) await this.#open();
-        while (this.#kept.outbox.length && !this.#kept.outbox[0].progress.ask) await this.#sendFirst();
+        while (this.#kept.outbox[0] && !this.#kept.outbox[0].progress.ask && !this.signal.aborted)
+          await this.#playFirst();
       })
-      .catch((error) => void (error instanceof Unreachable || reportError(error)));
+      .catch((error) => {
+        const isHopeless = error instanceof Unreachable || !this.#rules.games.includes(this.ruleset);
+        if (!isHopeless) reportError(error);
+      });
   }
 
-  /** Has the rules read the stored fight, which may be from an older page, or damaged. */
   async #open() {
     const { log } = this.#kept;
-    const game = await this.call(`${this.ruleset}.describe`);
-    const opened = await this.#opened(log);
-    const result = opened ?? (await this.call("log.play", { ruleset: this.ruleset }));
+    const change = await open(this.#rules, this.ruleset, this.#kept);
     await this.#update((kept) => {
       if (kept.log !== log) return false;
-      if (!opened) Object.assign(kept, { damaged: log ?? kept.damaged, shown: null });
-      Object.assign(kept, keptOf({ ...result, line: kept.shown?.line ?? result.line }), { game });
-      this.#finishOldMoves(kept, result);
       this.#isOpen = true;
+      change(kept);
     });
   }
 
-  /** @param {string | null} log */
-  async #opened(log) {
-    try {
-      return log === null ? null : await this.call("log.open", { log: JSON.parse(log) });
-    } catch (error) {
-      if (error instanceof Unreachable) throw error;
-      return null;
-    }
+  async #playFirst() {
+    const standing = (/** @type {Kept} */ kept) => JSON.stringify([kept.revision, kept.outbox[0]]);
+    const was = standing(this.#kept);
+    const change = await playFirst(this.#rules, this.#kept);
+    // Unless another tab got there first, or the move was taken back.
+    await this.#update((kept) => standing(kept) === was && change(kept));
   }
-
-  /** The released page saved a move that waited for a roll as part of the fight. @type {(kept: Kept, result: Json) => void} */
-  #finishOldMoves(kept, { log }) {
-    const last = log.entries.at(-1);
-    if (last && !last.change && !last.struck && !kept.outbox.length)
-      kept.outbox.push(newMove("log.play", { commands: [] }, "The move that was left unfinished"));
-  }
-
-  async #sendFirst() {
-    const { revision, outbox: moves } = this.#kept;
-    const [move] = moves;
-    const heard = await this.#ask(this.#kept, move).then(
-      (result) => (/** @type {Kept} */ kept) => outbox.hear(kept, result),
-      (error) => {
-        if (!(error instanceof Refusal)) throw error;
-        return (/** @type {Kept} */ kept) => outbox.refuse(kept, error);
-      },
-    );
-    await this.#update((kept) => {
-      const isStillFirst = kept.revision === revision && JSON.stringify(kept.outbox[0]) === JSON.stringify(move);
-      if (isStillFirst) heard(kept); // unless another tab got there first, or it was taken back
-      return isStillFirst;
-    });
-  }
-
-  /** @type {(kept: Kept, move: Move) => Promise<Json>} */
-  async #ask(kept, { method, params, seed, turn, progress: { given, thrown } }) {
-    const [log, { fight }] = [JSON.parse(String(kept.log)), kept.shown ?? this.view];
-    if (turn !== null && turn !== turnOf(fight))
-      throw new Refusal({ code: ILLEGAL, message: "The turn that it was meant for had passed." });
-    if (method === "log.undo" || method === "log.redo") return this.call(method, { log });
-    const joining = (params.commands ?? []).flatMap((/** @type {Command} */ { kind, who }) =>
-      kind === "join" && who ? [who] : [],
-    );
-    const ask = askFor(this.dice, this.game, fight, joining);
-    const rules = Object.entries({ ...log.options, ...params.options }).filter(([, value]) => value !== null);
-    const options = params.options && Object.fromEntries(rules);
-    return this.call(method, { ...params, log, options, given, thrown, ask, seed });
-  }
-}
-
-/** @type {(method: string, params: Json, label: string) => Move} */
-function newMove(method, params, label) {
-  const progress = { given: {}, thrown: [] };
-  const plain = JSON.parse(JSON.stringify(params)); // as it will be sent, and sure to be storable
-  return { id: outbox.randomId(), seed: outbox.randomId(), label, method, params: plain, turn: null, progress };
 }

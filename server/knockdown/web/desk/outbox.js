@@ -7,11 +7,25 @@
 import { plainError } from "../../shared_js/plain.js";
 import { keptOf } from "./record.js";
 
+const THROW = "throw";
 const MOST_RECENT = 20;
 const DOUBLE_TAP_MS = 1000;
 
 /** Not `crypto.randomUUID`, which a plain http page lacks. */
-export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+/** @type {(method: string, params: Json, label: string) => Move} */
+export function newMove(method, params, label) {
+  const plain = JSON.parse(JSON.stringify(params)); // as it will be sent, and sure to be storable
+  return { id: randomId(), seed: randomId(), label, method, params: plain, turn: null, progress: { given: {} } };
+}
+
+/** The released page saved a move that waited for a roll as part of the fight. @type {(kept: Kept, opened: Json) => void} */
+export function finishOldMoves(kept, { log }) {
+  const last = log.entries.at(-1);
+  if (last && !last.change && !last.struck && !kept.outbox.length)
+    kept.outbox.push(newMove("log.play", { commands: [] }, "The move that was left unfinished"));
+}
 
 /**
  * Adds a move, unless it is the repeat of one that was made on the same sight of the fight.
@@ -41,13 +55,8 @@ export function withdraw(kept, id) {
 /** @type {(move: Move, answers: Record<string, Answer | null>) => void} */
 export function answer(move, answers) {
   move.before = move.progress;
-  const given = { ...move.progress.given };
-  const thrown = [...move.progress.thrown];
-  for (const [key, value] of Object.entries(answers)) {
-    if (value === null) thrown.push(key);
-    else given[key] = value;
-  }
-  move.progress = { given, thrown };
+  const given = Object.entries(answers).map(([key, value]) => [key, value ?? THROW]);
+  move.progress = { given: { ...move.progress.given, ...Object.fromEntries(given) } };
 }
 
 /** The rules have answered the first move. @type {(kept: Kept, result: Json) => void} */
