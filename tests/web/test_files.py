@@ -10,7 +10,7 @@ from tests.web.driver import ANN, ORC, START, join, say
 
 def saved(game, *commands):
     fight = knockdown.SavedFight(game)
-    fight.play(list(commands), seed="files")
+    fight.play(*commands, seed="files")
     return json.loads(fight.dump())
 
 

@@ -84,9 +84,9 @@ async def test_a_fight_longer_than_any_message_is_played_read_corrected_and_expo
         return [say("hit orc 1 cr"), say("heal orc 1")] * (count // 2)
 
     saved = knockdown.SavedFight("gurps")
-    saved.play([ANN, ORC])
+    saved.play(ANN, ORC)
     while len(saved.dump()) < 1_200_000:
-        saved.play(blows(200))
+        saved.play(*blows(200))
     (tmp_path / "long.json").write_bytes(saved.dump())
     await phone.import_fight(tmp_path / "long.json")
     count = len(saved.entries)
