@@ -22,7 +22,7 @@ const facts = ({ cost, armor, crippled }) =>
 /** @param {Part} part */
 const inWords = (part) => [part.label, ...facts(part)].join(", ");
 
-/** @type {(body: Body, label: string, picking: Picking) => Element} */
+/** @type {(body: Body, label: string, picking: Picking) => {element: Element, mark: () => void}} */
 function picker({ parts, usual }, label, { chosen, choose }) {
   const { element, shapes } = drawing(parts.filter(({ spot }) => spot));
   const listed = parts.filter((part) => !shapes.has(part));
@@ -65,7 +65,7 @@ function picker({ parts, usual }, label, { chosen, choose }) {
   const group = shapes.size ? element : h("div", { class: "parts" }, ...radios.map(([, radio]) => radio));
   group.setAttribute("role", "radiogroup");
   group.setAttribute("aria-label", label);
-  return shapes.size ? h("div", { class: "figure" }, group, listed.length > 0 && elsewhere) : group;
+  return { element: shapes.size ? h("div", { class: "figure" }, group, listed.length > 0 && elsewhere) : group, mark };
 }
 
 /** @param {Part} part */
@@ -95,25 +95,33 @@ function picture({ parts }, label) {
  */
 export function bodyView(desk, picking, { costs = false } = {}) {
   const element = h("div", { class: "body" });
-  let [asked, parts] = [0, /** @type {Part[]} */ ([])];
+  let [asked, shown, parts, mark] = [0, "", /** @type {Part[]} */ ([]), () => {}];
   /** @param {string} who */
   async function show(who) {
     const mine = ++asked;
     const name = desk.view.fight.fighters[who]?.name;
+    if (who !== shown) element.setAttribute("aria-busy", "true");
+    mark();
     try {
       const { body } = await preview(desk, { who });
       if (mine !== asked) return;
       ({ parts } = body);
       if (!costs) for (const part of body.parts) part.cost = "";
       if (picking?.chosen() && !body.parts.some(({ id }) => id === picking.chosen())) picking.choose("");
-      redrawFor(element, picking ? mine : [name, body], () =>
-        picking ? picker(body, `Where on ${name}`, picking) : picture(body, `The body of ${name}`),
-      );
+      redrawFor(element, [name, body], () => {
+        if (!picking) return picture(body, `The body of ${name}`);
+        const drawn = picker(body, `Where on ${name}`, picking);
+        ({ mark } = drawn);
+        return drawn.element;
+      });
     } catch (error) {
       const problem = `The body cannot be shown. ${plainError(error)}`;
       const retry = button("Try again", () => show(who), { class: "small" });
       if (mine === asked) redrawFor(element, problem, () => [h("p", { class: "muted" }, problem), retry]);
     }
+    if (mine !== asked) return;
+    shown = who;
+    element.removeAttribute("aria-busy");
   }
   const labelOf = (/** @type {string} */ id) => parts.find((part) => part.id === id)?.label.toLowerCase() ?? id;
   return { element, show, labelOf };

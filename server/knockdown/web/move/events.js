@@ -24,6 +24,7 @@ export function eventsView(desk) {
     ...BLANK,
     who: /** @type {string[]} */ ([]),
     several: false,
+    turn: "",
     last: /** @type {Json} */ ({}),
   });
   const kinds = desk.game.events.filter(({ id }) => !TURN_EVENTS.includes(id) && id !== "time");
@@ -139,5 +140,22 @@ export function eventsView(desk) {
     );
   }
 
-  return { element, draw };
+  let drawnFor = "";
+  /** After a change to the fight. The form is left alone if it can be, since something may be half typed in it. */
+  function refresh() {
+    const { order, acting, round } = desk.view.fight;
+    const turn = desk.game.moves ? "" : `${round} ${acting}`;
+    if (turn !== draft.now.turn) {
+      // Where this form is the attack, each fighter comes back to their own target.
+      const who = draft.now.last[`by ${acting}`]?.command.who ?? draft.now.who.filter((each) => each !== acting);
+      draft.set({ turn, who, several: who.length > 1 });
+    }
+    const now = JSON.stringify([order, order.map(nameOf), turn]);
+    const target = draft.now.who.find(isHere);
+    if (now !== drawnFor) draw();
+    else if (target && element.contains(body.element)) body.show(target);
+    drawnFor = now;
+  }
+
+  return { element, refresh };
 }

@@ -81,7 +81,7 @@ export function movePanel(desk) {
     h("summary", {}, "Damage, healing and hazards"),
     events.element,
   );
-  const drawEvents = () => fold.open && !fold.hidden && events.draw();
+  const drawEvents = () => fold.open && !fold.hidden && events.refresh();
   fold.addEventListener("toggle", () => {
     if (fold.open === folded.now.open) return;
     folded.set({ open: fold.open });

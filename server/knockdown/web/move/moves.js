@@ -66,7 +66,7 @@ export function movesView(desk) {
     const other = h(
       "select",
       { "aria-label": "Another target", onchange: () => aimAt(other.value) },
-      h("option", { value: "" }, "Other"),
+      h("option", { value: "" }, "Anyone"),
       others.map((who) => h("option", { value: who }, fighters[who].name)),
     );
     const foes = near.map((who) => toggle(fighters[who].name, who === target, () => aimAt(who), who));

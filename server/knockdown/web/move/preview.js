@@ -18,6 +18,6 @@ export function preview(desk, params) {
 /** @param {string | number} figure */
 export const withMinus = (figure) => String(figure).replace(/^-/, "−");
 
-/** `−5 neck, +4 All-Out Attack` @param {Modifier[]} [modifiers] */
+/** `neck −5, All-Out Attack +4` @param {Modifier[]} [modifiers] */
 export const reasons = (modifiers = []) =>
-  modifiers.map(({ reason, value }) => `${value > 0 ? "+" : ""}${withMinus(value)} ${reason}`).join(", ");
+  modifiers.map(({ reason, value }) => `${reason} ${value > 0 ? "+" : ""}${withMinus(value)}`).join(", ");

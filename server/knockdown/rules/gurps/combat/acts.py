@@ -47,7 +47,7 @@ class Attack(Input, frozen=True):
     weapon: Annotated[Name | None, form("Weapon")] = None
     mode: Name | None = None
     location: Name = "torso"
-    distance: Annotated[Yards | None, form("Yards away", "Blank: as last time.")] = None
+    distance: Annotated[Yards | None, form("Yards away")] = None
     shots: Annotated[Annotated[int, Meta(ge=1, le=10_000)] | None, form("Shots")] = None
     deceptive: Annotated[Score, form("Deceptive levels", "Each is -2 to hit and -1 to defend.")] = 0
     telegraphic: Annotated[bool, form("Telegraphic")] = False
@@ -98,7 +98,7 @@ class GurpsAct(Act, frozen=True, tag="act"):
     option: Literal["determined", "strong", "double", "feint", "dodge", "parry", "block"] | None = None
     attacks: Annotated[tuple[Attack, ...], Meta(max_length=20)] = ()
     target: Id | None = None
-    weapon: Annotated[Name | None, form("Weapon")] = None
+    weapon: Annotated[Name | None, form("Weapon", "To answer with, after a Wait.")] = None
     mode: Name | None = None
     posture: Annotated[PostureName | None, form("Step to")] = None
     drop: Annotated[Name | None, form("Drop first", "A weapon's name. It is free.")] = None
