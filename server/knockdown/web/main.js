@@ -19,12 +19,14 @@ import { watchDesk, watchRules } from "./frame/troubles.js";
 import { logPanel } from "./log/index.js";
 import { movePanel } from "./move/index.js";
 import { rosterPanel } from "./roster/index.js";
+import { sharedDesk, welcome } from "./share/index.js";
 import { drawTabs, followFight } from "./ui/panels.js";
 import { redraw } from "./ui/redraw.js";
 import { guardDoubleTaps } from "./ui/taps.js";
 
 const FIRST_GAME = "gurps";
-const rules = new ServiceRules();
+const shared = sharedDesk();
+const rules = shared?.rules ?? new ServiceRules();
 /** @type {Page} */
 const page = { rules, sitAt };
 
@@ -71,5 +73,11 @@ async function start(game) {
 guardDoubleTaps();
 drawTabs();
 watchRules(rules);
-signIn(rules);
-start(setting("game") ?? FIRST_GAME);
+if (rules instanceof ServiceRules) {
+  signIn(rules);
+  start(setting("game") ?? FIRST_GAME);
+}
+shared?.ready.then(() => {
+  sitAt(shared);
+  welcome(shared);
+});

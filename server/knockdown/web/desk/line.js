@@ -31,7 +31,8 @@ export class TableLine {
    * @param {AbortSignal} signal
    */
   constructor(seat, onView, signal) {
-    [this.#seat, this.#onView] = [{ table: seat.table, key: seat.key }, onView];
+    this.#seat = { table: seat.table, key: seat.key };
+    this.#onView = onView;
     const client = new ServiceClient(socketAddress(), seat.key, () => this.#onStatus());
     this.#client = client;
     client.onPush = (method, params) => {

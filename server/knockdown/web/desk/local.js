@@ -71,6 +71,11 @@ export class LocalDesk {
     return this.#kept.outbox.filter(({ progress }) => !progress.ask).map(({ id, label }) => ({ id, label }));
   }
 
+  /** The moves that are not yet in the log, with one that is asking. */
+  get outbox() {
+    return this.#kept.outbox;
+  }
+
   get refused() {
     return this.#kept.refused.filter(({ id }) => !this.#awaited.has(id));
   }

@@ -49,6 +49,7 @@
  * @property {(Json & {who?: string}) | null} asking whose the open ask is
  * @property {string | null} undo what it would take back
  * @property {string | null} redo
+ * @property {unknown} [asks] the rolls that a table stops for, as this key last chose
  * @property {Json[]} [keys] a table's players, for its GM
  *
  * @typedef {{id: string, label: string}} Pending saved, but not yet answered

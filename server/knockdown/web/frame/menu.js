@@ -11,6 +11,7 @@ import { LocalDesk } from "../desk/local.js";
 import { connected } from "../desk/rules.js";
 import { keepSetting } from "../desk/settings.js";
 import { openHouseRules } from "../roster/index.js";
+import { shareButton } from "../share/index.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { fileButton } from "../ui/files.js";
 import { shortcut, shortcuts, shortcutsAreOn } from "../ui/keys.js";
@@ -28,6 +29,7 @@ export function tools(desk, page) {
     "div",
     {},
     desk instanceof LocalDesk ? gameChooser(desk, page) : h("span", { class: "muted" }, desk.game.label),
+    shareButton(desk),
     button("Menu", () => openMenu(desk, page), { class: "quiet" }),
   );
 }
@@ -85,10 +87,12 @@ function openMenu(desk, page) {
     /** @type {(label: string, action: () => unknown, isOff?: boolean) => HTMLElement} */
     const item = (label, action, isOff) => button(label, () => run(action), { disabled: isOff });
     const { role, entries, fight } = desk.view;
-    const dice = Object.entries(DICE_LABELS).map(([id, label]) => {
-      const onchange = () => desk.setDice(/** @type {Dice} */ (id));
-      return tick("radio", label, { name: "dice", checked: desk.dice.all === id, onchange });
-    });
+    const dice = Object.entries(DICE_LABELS)
+      .filter(([id]) => role === "gm" || id !== "auto")
+      .map(([id, label]) => {
+        const onchange = () => desk.setDice(/** @type {Dice} */ (id));
+        return tick("radio", label, { name: "dice", checked: desk.dice.all === id, onchange });
+      });
     const exporting = item("Export the fight", () => exportFight(desk), !entries);
     const local = desk instanceof LocalDesk && [
       row(
