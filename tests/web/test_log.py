@@ -72,7 +72,7 @@ async def test_an_attack_gets_other_rolls_another_defense_and_another_line(phone
 async def test_every_initiative_roll_can_be_corrected_later(open_page):
     phone = await open_page(game="traveller")
     stats = {"str": 7, "dex": 7, "end": 7}
-    await phone.play(*(join(who, stats=stats) for who in ("al", "bo", "cy")), START, NEXT, say("hit al 1"))
+    await phone.play(*(join(who, full=stats) for who in ("al", "bo", "cy")), START, NEXT, say("hit al 1"))
     await phone.correct(4, {"Al: Initiative": 3, "Bo: Initiative": 7, "Cy: Initiative": 11})
     assert (await phone.view())["fight"]["order"] == ["cy", "bo", "al"]
     await phone.correct(4, {"Al: Initiative": 12})

@@ -36,7 +36,7 @@
  *   conditions: Choice[], purposes: Choice[], options: Field[], combatant: Field[], gauges: string[][],
  *   example: Json, bodies: Choice[], toughness: {label: string, paths: string[], values: (string | number)[]},
  *   events: {id: string, label: string, fields: Field[], offered?: Record<string, boolean>}[],
- *   scores?: string[][], weapon?: Field[], turn_order: string | null, levels?: Level[], answers?: Choice[], moves?: Moves | null,
+ *   scores?: string[][], weapon?: Field[], turn_order: string | null, questions?: string[], levels?: Level[], answers?: Choice[], moves?: Moves | null,
  *   wound_levels?: {id: string, label: string, least: number | null}[]
  * }} Description
  * @typedef {{version: string, protocols: number[], rulesets: string[], authorized: boolean}} Greeting

@@ -12,7 +12,7 @@ const MOST_RECENT = 20;
 const DOUBLE_TAP_MS = 1000;
 
 /** Not `crypto.randomUUID`, which a plain http page lacks. */
-const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 /** @type {(method: string, params: Json, label: string) => Move} */
 export function newMove(method, params, label) {

@@ -47,9 +47,10 @@ const listName = (log) => (log?.format === 1 ? "moves" : "entries");
 /**
  * @param {Rules} rules
  * @param {string} text of a file, or from storage
+ * @param {boolean} [hasShelf] whether its first entries are at hand
  * @returns {Promise<Opened>} or rejects, naming the cause
  */
-export async function openSaved(rules, text) {
+export async function openSaved(rules, text, hasShelf = false) {
   let log;
   try {
     log = JSON.parse(text);
@@ -57,6 +58,7 @@ export async function openSaved(rules, text) {
     throw new Error("That is not a saved fight, or it was cut short.");
   }
   if (log?.knockdown !== "fight") throw new Error("That is not a saved fight. For a character, use Add on Fighters.");
+  if (log.earlier && !hasShelf) throw new Error("That is only the end of a saved fight.");
   const shelf = [];
   const list = log[listName(log)];
   if (Array.isArray(list) && bytesOf(log) > MOST_BYTES) {

@@ -28,7 +28,7 @@ export async function open(rules, ruleset, { log, shelf }) {
   let damaged = null;
   try {
     if (log !== null) {
-      const opened = await openSaved(rules, log);
+      const opened = await openSaved(rules, log, shelf.length > 0);
       if (opened.fight.ruleset !== ruleset) throw new Error("It is of another game.");
       return (kept) => {
         Object.assign(kept, keptOf({ ...opened, line: kept.shown?.line ?? opened.line }), { game });
