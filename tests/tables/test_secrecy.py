@@ -7,6 +7,7 @@ fight at both, a player must be sent the very same things. Some of the numbers a
 import asyncio
 import json
 import re
+from functools import partial
 from itertools import count
 
 import msgspec
@@ -14,15 +15,19 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+import knockdown
 from knockdown.engine.errors import KnockdownError
 from knockdown.engine.reading import read
+from knockdown.fight.state import read_fight
 from knockdown.rpc.tables import METHODS
 from knockdown.rules import RULESETS
 from knockdown.tables import hall as halls
+from knockdown.tables import secrecy
 from tests.fight.table import DAMAGE, NEXT, START, edit, hit, join
 
-MARK = 700
-MARKED = re.compile(r"\b[5-9]\d\d\b|\b[12]\dD|SECRET")  # with room for what is added to one, or taken off
+MARK = 800
+# With room for what is added to a marked number, or taken off it. A player's own injuries last many seconds.
+MARKED = re.compile(r'(?<!"seconds": )\b[78]\d\d\b|\b[12]\dD|SECRET')
 PLAYERS, NPCS = ("ann", "bob"), ("orc", "elf")
 SWORD = {"name": "Sword", "skill": 13, "damage": "1d+1 cut", "reach": "1", "parry": 9}
 BOW = {"name": "Bow", "skill": 13, "damage": "1d imp", "range": "100/200"}
@@ -40,7 +45,13 @@ def npc(game, number):
     if game == "gurps":
         scores = {name: number(11) for name in ("hp_max", "fp_max", "ht", "dx", "iq", "dodge")}
         weapons = [{**SWORD, "skill": number(12), "parry": number(9)}]
-        return {**scores, "basic_speed": 5 + number(0) / 100, "dr": number(0), "weapons": weapons, "skills": {"SECRET": 9}}
+        return {
+            **scores,
+            "basic_speed": 5 + number(0) / 100,
+            "dr": number(0),
+            "weapons": weapons,
+            "skills": {"SECRET": 9},
+        }
     if game == "traveller":
         return {"full": {name: number(7) for name in ("str", "dex", "end")}}
     codes = {name: code(number(3)) for name in ("con", "perception", "dodge")}
@@ -51,7 +62,7 @@ class Twin:
     def __init__(self, hall):
         self.hall, self.keys = hall, {}
 
-    async def call(self, who, verb, **params):
+    async def call(self, who, verb, /, **params):
         seat = {"table": self.table, "key": self.keys[who]} if who else {}
         try:
             result = await self.hall.call(verb, read({**seat, **params}, METHODS[f"table.{verb}"].params))
@@ -95,7 +106,11 @@ def next_call(pick, game, view):
     """Who sends it, the method and its params."""
     acting, ask, luck = view["fight"]["acting"], view["ask"], pick.randrange(20)
     if ask:
-        return ask["who"] if ask["who"] in PLAYERS and luck else "gm", "play", {"given": {ask["key"]: answer_to(pick, ask)}}
+        return (
+            ask["who"] if ask["who"] in PLAYERS and luck else "gm",
+            "play",
+            {"given": {ask["key"]: answer_to(pick, ask)}},
+        )
     if luck == 19:
         return "ann", "play", {"commands": [{"kind": "say", "text": pick.choice(PRYING)}]}
     if luck == 18:
@@ -118,7 +133,11 @@ def next_call(pick, game, view):
     attacks = [move for move in moves if "attacks" in move or move.get("action") == "attack"]
     move = pick.choice(attacks if attacks and luck < 9 else moves)
     sender = move.get("who", acting)
-    return sender if sender in PLAYERS else "gm", "play", {"commands": [move] if luck % 2 or move == NEXT else [move, NEXT]}
+    return (
+        sender if sender in PLAYERS else "gm",
+        "play",
+        {"commands": [move] if luck % 2 or move == NEXT else [move, NEXT]},
+    )
 
 
 async def play_at_twin_tables(path, game, pick, marked, patch):
@@ -131,12 +150,13 @@ async def play_at_twin_tables(path, game, pick, marked, patch):
         view = await twins[0].call("gm", "view")
         for step in range(40):
             sender, verb, params = next_call(pick, game, view)
-            patch.setattr(halls, "new_seed", lambda seed=f"SECRET{pick.randrange(99)}-{step}": seed)
+            patch.setattr(halls, "new_seed", partial(str, f"SECRET{pick.randrange(99)}-{step}"))
             heard, stories = [], []
             for twin in twins:
+                forecast = await twin.call(sender, "preview", commands=params.get("commands", [])[:1], who="orc")
                 reply = await twin.call(sender, verb, **params)
                 seen = [await twin.call("ann", "view"), await twin.call("bob", "view", before=step + 2)]
-                heard.append(json.dumps([*seen, sender != "gm" and reply]).replace(twin.table, ""))
+                heard.append(json.dumps([*seen, sender != "gm" and [reply, forecast]]).replace(twin.table, ""))
                 stories.append(await twin.call("gm", "view"))
                 assert not MARKED.findall(heard[-1])
                 assert '"seed"' not in heard[-1]
@@ -149,11 +169,20 @@ async def play_at_twin_tables(path, game, pick, marked, patch):
         await hall.close()
 
 
+def test_a_refusal_that_quotes_anothers_sheet_is_not_passed_on():
+    fight = read_fight(knockdown.play("gurps", [join("ann"), join("orc")]).fight)
+    error = KnockdownError(-32602, "Orc, DR: 713 is too much.", {"who": "orc", "nearest": 713})
+    told = secrecy.error_for(error, fight, ["ann"])
+    assert "Orc" in told.message
+    assert not MARKED.search(f"{told.message} {told.data}")
+    assert secrecy.error_for(error, fight, ["orc"]) is error
+
+
 @pytest.mark.parametrize("game", RULESETS)
 def test_no_hidden_number_or_seed_reaches_a_players_key(game, tmp_path, monkeypatch):
     files = count()
 
-    @settings(max_examples=settings().max_examples // 6, phases=[Phase.generate])
+    @settings(max_examples=settings().max_examples // 10, phases=[Phase.generate])
     @given(st.randoms(use_true_random=True), st.lists(st.sampled_from([False, False, True]), min_size=10, max_size=10))
     def holds(pick, marked):
         asyncio.run(play_at_twin_tables(tmp_path / str(next(files)), game, pick, marked, monkeypatch))

@@ -150,6 +150,20 @@ async def test_a_move_at_a_table_that_was_just_deleted_does_not_bring_it_back(pa
     assert [sql(data, f"SELECT * FROM {name}") for name in ("tables", "entries", "splices", "calls")] == [[]] * 4
 
 
+async def test_a_write_that_only_seemed_to_fail_is_not_made_twice(party, monkeypatch):
+    write = Store.write
+
+    def then_fail(store, writes):
+        write(store, writes)
+        monkeypatch.undo()
+        raise knockdown.KnockdownError(-32009, "The disk did not answer.")
+
+    monkeypatch.setattr(Store, "write", then_fail)
+    assert (await refusal(party.gm("play", commands=[NEXT]))).code == -32009
+    assert (await refusal(party.gm.play(NEXT))).code == -32008
+    assert (await party.gm("view"))["entries"] == 5
+
+
 async def test_a_second_service_may_not_use_the_file(party, serve):
     assert "Another Knockdown service" in str(await refusal(Key.open(await serve())))
     assert (await party.ann.play(NEXT))["revision"] == 5
@@ -202,7 +216,9 @@ async def test_a_saved_fight_too_long_for_one_message_is_uploaded(http):
     assert (await refusal(Key.open(http, upload=junk["upload"]))).code == -32006
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "tests/compatibility/page-fights").glob("*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests/compatibility/page-fights").glob("*.json")), ids=lambda path: path.stem
+)
 async def test_the_old_pages_files_play_on_as_they_do_alone(http, path):
     saved = json.loads(path.read_text("utf-8"))
     gm, move = await Key.open(http, log=saved), {"commands": [{"kind": "apply", "events": []}], "seed": "s"}

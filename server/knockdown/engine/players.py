@@ -8,8 +8,6 @@ from msgspec import Struct
 class Players(Struct, frozen=True):
     # The fields of an `act`, at any depth, that a player may set. The others are the GM's rulings.
     fields: frozenset[str] = frozenset()
-    # Purposes that are a fighter's own choice, besides those marked `question`.
-    choices: frozenset[str] = frozenset()
     # Purposes whose number to beat is another fighter's.
     opposed: frozenset[str] = frozenset()
     # Conditions that an onlooker cannot see, or mistakes for another.

@@ -102,12 +102,14 @@ class Hall:
             raise keys.no_such_key()
         return stored
 
+    async def _read(self, table: str) -> Table:
+        async with self._whole_logs:
+            stored = await self._stored(table)
+            return await asyncio.to_thread(lambda: Table.of(table, stored.head, stored.as_log()))
+
     async def _load(self, table: str) -> Room:
         try:
-            async with self._whole_logs:
-                stored = await self._stored(table)
-                loaded = await asyncio.to_thread(lambda: Table.of(table, stored.head, stored.as_log()))
-            return self.rooms.setdefault(table, Room(loaded))
+            return self.rooms.setdefault(table, Room(await self._read(table)))
         finally:
             del self._loading[table]
 
@@ -153,12 +155,7 @@ class Hall:
         try:
             change = await self._worked_out(table, seat, verb, params, new_key)
             if change.table is not table:
-                after = replace(change.table, head=replace(change.table.head, serial=table.head.serial + 1))
-                await self.keeper.write(Write(replace(change, table=after), table.head.serial, call))
-                room.show(after)
-        except MovedError:
-            self._shut(room)
-            raise keys.no_such_key() from None
+                await self._make(room, change if seat.is_gm else replace(change, may_overflow=False), call)
         except KnockdownError:
             # A call that was carried out before always ends up here, if only because the store will not take its id.
             if call is None or not await self.keeper.do(store.has_done, table.id, call):
@@ -166,6 +163,18 @@ class Hall:
         if new_key:
             return wire.TableInvited(table.id, new_key, _guest(new_key).id)
         return Raw(room.views.encoded(keys.seat_of(room.table.head, params.key)))
+
+    async def _make(self, room: Room, change: Change, call: str | None) -> None:
+        table, was = change.table, room.table.head.serial
+        table = replace(table, head=replace(table.head, serial=was + 1))
+        try:
+            await self.keeper.write(Write(replace(change, table=table), was, call))
+        except MovedError:
+            if not await self.keeper.do(self.keeper.store.has, table.id):
+                self._shut(room)
+            room.show(await self._read(table.id))
+            raise moves.stale(room.table) from None
+        room.show(table)
 
     async def _worked_out(self, table: Table, seat: Seat, verb: str, params: wire.TableChange, new_key: str) -> Change:
         match params:

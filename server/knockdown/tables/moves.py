@@ -40,10 +40,14 @@ def check_size(log: Log) -> None:
         raise KnockdownError(OVER_LIMIT, f"The sheets at one table may come to {most} MiB. Remove some fighters.")
 
 
+def stale(table: Table) -> KnockdownError:
+    problem = "The fight has moved on since you last saw it, so this was not done."
+    return KnockdownError(STALE, problem, {"revision": table.head.revision})
+
+
 def must_be_current(table: Table, params: TableChange) -> None:
     if params.revision not in (None, table.head.revision):
-        problem = "The fight has moved on since you last saw it, so this was not done."
-        raise KnockdownError(STALE, problem, {"revision": table.head.revision})
+        raise stale(table)
 
 
 def _waiting_for_an_answer() -> KnockdownError:
@@ -63,7 +67,7 @@ def cancel(table: Table, seat: Seat, params: TableChange) -> Change:
 
 def with_wishes(table: Table, seat: Seat, params: TableChange) -> Table:
     """Notes which rolls this key wants to be asked for."""
-    if not isinstance(params, TableRolling) or params.ask is None:
+    if not isinstance(params, TableRolling) or params.ask is None or params.ask == seat.asks:
         return table
     check_ask(table.game, Dicing(ask=params.ask))
     if isinstance(params.ask, dict) and not seat.is_gm and not params.ask.keys() <= set(seat.fighters):
@@ -149,8 +153,9 @@ def run(table: Table, seat: Seat, attempt: Attempt, whole: Log | None = None) ->
         raise (error if seat.is_gm else secrecy.error_for(error, table.fight, seat.fighters)) from None
     if isinstance(result, Waiting):
         head = replace(table.head, pending=Pending(attempt, result.ask, result.rolls))
-        # A fighter who is being brought is its player's already, to roll initiative for.
-        return with_head(table, seating.handed(head, brought, attempt.seat) if (brought := attempt.brought) else head)
+        # A newcomer who rolls for initiative is their sender's already.
+        rolling = {str(roll.who) for roll in (result.ask, *result.rolls) if attempt.verb == "play"}
+        return with_head(table, seating.handed(head, sorted(rolling - table.fight.fighters.keys()), attempt.seat))
     if any(command.get("kind") not in ("act", "next") for command in attempt.commands or ()) or attempt.combatant:
         check_size(log)
     return _rewritten(table, attempt, log, result, before) if whole else _appended(table, attempt, log, result)

@@ -17,12 +17,14 @@ from knockdown.fight.naming import free_id
 from knockdown.fight.play import Umpire
 from knockdown.fight.state import Fight
 from knockdown.fight.typed import read_line
-from knockdown.fight.wire import Asking, Dicing, Join, NextTurn, Say
+from knockdown.fight.wire import COMMANDS, Asking, Dicing, Join, NextTurn, Say
 from knockdown.rpc.tables import Wishes
 from knockdown.tables import limits
 from knockdown.tables.table import Attempt, Seat, Table
 
 _fields: Any = cache(fields)
+_THE_GMS = [each.__struct_config__.tag for each in COMMANDS if each not in (Join, NextTurn, Say)]
+_NOT_A_PLAYERS = "Only the GM can do that. A player can bring a fighter, act, and end their own turn."
 
 
 def forbidden(why: str) -> KnockdownError:
@@ -54,7 +56,7 @@ def _why_not(game: Game, command: Command, yours: Collection[str], acting: str |
         ruling = next(_rulings(command, game.tactics.PLAYERS.fields), None)
         return ruling and f"Only the GM can set `{ruling}`."
     if not isinstance(command, NextTurn):
-        return "Only the GM can do that. A player can bring a fighter, act, and end their own turn."
+        return _NOT_A_PLAYERS
     return (
         "Only the GM can set `id`." if command.id is not None else None if acting in yours else "It is not your turn."
     )
@@ -93,6 +95,10 @@ def _read(table: Table, yours: Collection[str], commands: Sequence[Json]) -> Ite
             scene = Umpire(game, Dicing(), "").scene(_with_blank_sheets(table, yours))
             yield from ((each, game.read_command(each)) for each in read_line(scene, command.text))
         except KnockdownError as error:
+            if sent.get("kind") == "say" and table.fight.acting not in yours:
+                raise forbidden("It is not your turn.") from None
+            if sent.get("kind") in _THE_GMS:
+                raise forbidden(_NOT_A_PLAYERS) from None
             scene = Umpire(game, Dicing(), "").scene(_with_blank_sheets(table, yours))
             raise blamed(error, scene, sent, index, typed=sent.get("kind") == "say") from None
 
@@ -144,7 +150,7 @@ def _wished(game: Game, wishes: Wishes | None, who: str) -> Collection[str]:
 def asked(table: Table, attempt: Attempt) -> dict[str, Asking]:
     """By fighter, the purposes to stop for. A player who has not said which follows the `ask` sent with a GM's move."""
     game, (gm, *players) = table.game, table.head.seats
-    referees, choices = _kinds_of_purpose(game)
+    referees, choices = {name for name, each in game.purposes.items() if each.referee}, set(game.description.questions)
     named = (each.get("who") for each in attempt.commands or () if each.get("kind") == "join")
     asks: dict[str, Asking] = {}
     for who in (*table.fight.fighters, *(who for who in named if isinstance(who, str))):
@@ -156,11 +162,3 @@ def asked(table: Table, attempt: Attempt) -> dict[str, Asking]:
         if purposes:
             asks[who] = True if len(purposes) == len(game.purposes) else sorted(purposes)
     return asks
-
-
-@cache
-def _kinds_of_purpose(game: Game) -> tuple[frozenset[str], frozenset[str]]:
-    """The GM's questions, and a fighter's own."""
-    purposes = game.purposes.items()
-    choices = game.tactics.PLAYERS.choices.union(name for name, each in purposes if each.question)
-    return frozenset(name for name, each in purposes if each.referee), choices

@@ -50,7 +50,7 @@ class Write(Struct):
 
 
 class MovedError(Exception):
-    """The table is not as the writer last saw it: another program has deleted or changed it."""
+    """The table is not as the writer last saw it: it was deleted, or a write that seemed to fail did not."""
 
 
 class Store:

@@ -14,7 +14,6 @@ from knockdown.rules.d6.written import read_location
 
 PLAYERS = Players(
     fields=frozenset(("who", "action", "target", "weapon", "range", "distance", "aim", "slit", "actions", "slots")),
-    choices=frozenset(("defense_choice",)),
     opposed=frozenset(("attack",)),
 )
 DAMAGE_TYPES = [Entry(name, label_of(name)) for name in TYPES.names]

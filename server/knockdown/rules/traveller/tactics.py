@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 
 from knockdown.engine.dice import TWO_DICE
-from knockdown.engine.players import Players
 from knockdown.engine.tactics import Figure, Rank, Scene, Tactics
 from knockdown.engine.wire import Modifier, Request
 from knockdown.engine.working import Purpose, Working
@@ -19,7 +18,6 @@ class Referee(Working):
 
 class TravellerTactics(Tactics):
     PURPOSES = Referee.PURPOSES
-    PLAYERS = Players(choices=frozenset(("allocation",)))
 
     def initiative(self, scene: Scene, newcomers: Sequence[str]) -> dict[str, Rank]:
         return {who: _rank(scene, who) for who in newcomers}
