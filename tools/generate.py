@@ -23,6 +23,7 @@ from knockdown.rules.traveller import citations as traveller_citations
 from knockdown.rules.traveller.table import HUMANOID
 from knockdown.service import limits as service_limits
 from knockdown.sheets.text import MOST_VALUES
+from knockdown.tables import limits as table_limits
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -151,6 +152,23 @@ def all_limits() -> str:
     )
 
 
+def limits_of_tables() -> str:
+    mib, most = table_limits.MIB, table_limits
+    rows = {
+        "Tables": f"{most.MAX_TABLES:,}",
+        "The data file": f"{most.MAX_STORE_BYTES // mib // 1024} GiB",
+        "One table's log, or an upload": f"{most.MAX_TABLE_BYTES // mib} MiB",
+        "The sheets at one table": f"{most.MAX_FIGHT_BYTES // mib} MiB",
+        "Players' keys at one table": most.MAX_KEYS,
+        "Fighters that a player may bring": most.MAX_BROUGHT,
+        "Moves waiting their turn at one table": most.MAX_WAITING_MOVES,
+        "Keys watching on one socket": f"{most.MAX_WATCHED:,}",
+        "Unfinished uploads; another drops the stalest": most.MAX_UPLOADS,
+        "Seconds that an idle upload, or an unwatched table, stays in memory": int(most.IDLE_SECONDS),
+    }
+    return table(["What", "At most"], rows.items())
+
+
 def described(ruleset: str, part: str) -> str:
     description = RULESETS[ruleset].description
     if part in ("options", "combatant"):
@@ -170,6 +188,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "d6 rules": lambda: rules(d6_citations.RULES),
     "d6 locations": d6_locations,
     "limits": all_limits,
+    "table limits": limits_of_tables,
     "gurps wounding": gurps_wounding,
     "gurps criticals": gurps_criticals,
     "gurps bodies": gurps_bodies,
