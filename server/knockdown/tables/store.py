@@ -9,8 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from msgspec import DecodeError, Raw, Struct, json
-from msgspec.structs import asdict
+from msgspec import DecodeError, Raw, Struct, json, to_builtins
 from platformdirs import user_data_path
 
 from knockdown.engine.errors import BUSY, NEWER_MEMORY, NOT_STORED, OVER_LIMIT, KnockdownError, invalid, quoted
@@ -206,7 +205,7 @@ class Stored(Struct):
 
     def as_file(self) -> bytes:
         lists = {"entries": f"[{','.join(self.entries)}]", **self.splices}
-        return _encode({**asdict(self._empty()), **{name: Raw(text) for name, text in lists.items()}})
+        return _encode({**to_builtins(self._empty()), **{name: Raw(text) for name, text in lists.items()}})
 
 
 def _one(db: sqlite3.Connection, query: str, *values: object) -> int:
