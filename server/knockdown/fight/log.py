@@ -107,8 +107,13 @@ class Log:
     def view(self) -> Played:
         return self._told(next((entry.line for entry in reversed(self.saved.entries) if entry.change), ""))
 
-    def play(self, commands: Sequence[Json], dicing: Dicing, seed: str, options: Json | None = None) -> Job[Result]:
-        """An entry for each command. Moves that were left unfinished when the page saved them come first."""
+    def play(
+        self, commands: Sequence[Json], dicing: Dicing, seed: str, options: Json | None = None, one_turn: bool = False
+    ) -> Job[Result]:
+        """An entry for each command. Moves that were left unfinished when the page saved them come first.
+
+        With `one_turn`, commands that come after the turn has passed are left out.
+        """
         entries, umpire = self.saved.entries, Umpire(self.game, dicing, seed)
         at = len(entries)
         while at and entries[at - 1].unfinished:
@@ -120,11 +125,11 @@ class Log:
 
         fight = replace(fight, options=self.saved.options if options is None else options)
         self._check_ids(commands)
-        outcomes = yield from umpire.run_all(fight, commands, lambda index: self._next_number + index)
+        outcomes = yield from umpire.run_all(fight, commands, lambda index: self._next_number + index, one_turn)
         result = umpire.result(outcomes[-1].fight if outcomes else fight, replay.outcomes + outcomes)
         if isinstance(result, Waiting):
             return result
-        for number, (sent, outcome) in enumerate(zip(commands, outcomes, strict=True), self._next_number):
+        for number, (sent, outcome) in enumerate(zip(commands, outcomes, strict=not one_turn), self._next_number):
             entry = Entry(
                 id=number if sent.get("id") is None else sent["id"],
                 commands=[],

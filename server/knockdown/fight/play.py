@@ -185,11 +185,13 @@ class Umpire:
             seed=self.seed,
         )
 
-    def run_all(self, fight: Fight, commands: Sequence[Json], ids: Callable[[int], int]) -> Job[list[Outcome]]:
-        """Up to the first that waits. `ids` gives the default id of each."""
+    def run_all(
+        self, fight: Fight, commands: Sequence[Json], ids: Callable[[int], int], one_turn: bool = False
+    ) -> Job[list[Outcome]]:
+        """Up to the first that waits, or with `one_turn` that passes the turn. `ids` gives the default id of each."""
         outcomes: list[Outcome] = []
         named: set[str] = set()
-        work = 0
+        work, acting = 0, fight.acting
         for index, sent in enumerate(commands):
             command_id = ids(index) if sent.get("id") is None else sent["id"]
             if str(command_id) in named:
@@ -197,7 +199,7 @@ class Umpire:
             named.add(str(command_id))
             outcomes.append(outcome := self.run(fight, [sent], command_id, index))
             fight, work = outcome.fight, work + outcome.events + len(outcome.rolls)
-            if outcome.ask:
+            if outcome.ask or (one_turn and fight.acting != acting):
                 break
             if work > MAX_FIGHT_WORK:
                 problem = f"these make over {MAX_FIGHT_WORK:,} events and rolls. Send fewer at once."

@@ -148,7 +148,7 @@ def run(table: Table, seat: Seat, attempt: Attempt, whole: Log | None = None) ->
     before = list(log.saved.entries)
     asks = rights.asked(table, attempt)
     try:
-        result = yield from _carried_out(table, attempt, log, Dicing(given=attempt.given, ask=asks))
+        result = yield from _carried_out(attempt, log, Dicing(given=attempt.given, ask=asks))
     except KnockdownError as error:
         raise (error if seat.is_gm else secrecy.error_for(error, table.fight, seat.fighters)) from None
     if isinstance(result, Waiting):
@@ -161,7 +161,7 @@ def run(table: Table, seat: Seat, attempt: Attempt, whole: Log | None = None) ->
     return _rewritten(table, attempt, log, result, before) if whole else _appended(table, attempt, log, result)
 
 
-def _carried_out(table: Table, attempt: Attempt, log: Log, dicing: Dicing) -> Job[Result]:
+def _carried_out(attempt: Attempt, log: Log, dicing: Dicing) -> Job[Result]:
     match attempt.verb:
         case "undo":
             return log.undo()
@@ -176,12 +176,9 @@ def _carried_out(table: Table, attempt: Attempt, log: Log, dicing: Dicing) -> Jo
         case "correct":
             return (yield from log.correct(attempt.name, attempt.combatant, dicing))
     commands = attempt.commands or []
-    if attempt.seat != GM and [command["kind"] for command in commands] == ["act", "next"]:
-        # Some moves pass the turn by themselves, and then the `next` would end another's.
-        trial = yield from Log.after(table.fight, table.count, ()).play(commands[:1], dicing, attempt.seed)
-        if isinstance(trial, Played) and trial.fight.acting != table.fight.acting:
-            commands = commands[:1]
-    return (yield from log.play(commands, dicing, attempt.seed, attempt.options))
+    # Some moves pass the turn by themselves, and then a player's `next` would end another's.
+    one_turn = attempt.seat != GM and not attempt.brought
+    return (yield from log.play(commands, dicing, attempt.seed, attempt.options, one_turn))
 
 
 def _head_after(table: Table, attempt: Attempt, log: Log, news: News, newcomers: Sequence[str]) -> Head:

@@ -62,10 +62,18 @@ def _why_not(game: Game, command: Command, yours: Collection[str], acting: str |
     )
 
 
+def _names_only(part: object, allowed: Collection[str]) -> bool:
+    if isinstance(part, dict):
+        return all((name in allowed or name == "kind") and _names_only(value, allowed) for name, value in part.items())
+    return not isinstance(part, list | tuple) or all(_names_only(each, allowed) for each in part)
+
+
 def is_own_move(game: Game, sent: Json, yours: Collection[str], acting: str | None) -> bool:
     """Whether the holder of these fighters could send it."""
     if sent.get("kind") not in ("act", "next") or str(sent.get("who") or acting) not in yours:
         return False
+    if sent["kind"] == "act" and _names_only(sent, game.tactics.PLAYERS.fields):
+        return True  # as nearly all are, and reading each of the legal moves would be a seventh of a move's work
     try:
         return _why_not(game, game.read_command(sent), yours, acting) is None
     except KnockdownError:
