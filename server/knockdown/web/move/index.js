@@ -97,8 +97,8 @@ export function movePanel(desk) {
     const hadFocus = panel.contains(document.activeElement);
     redrawFor(title, [view.revision, isAsking, view.yours, fight.order, fight.acting], () => heading(desk));
     controls.hidden = isAsking || !(role === "gm" || view.legal.length);
-    asking.hidden = !isAsking;
-    const isNew = redrawFor(asking, [ask, view.asking], () => isAsking && prompt(desk));
+    asking.hidden = !ask;
+    const isNew = redrawFor(asking, [ask, view.asking], () => ask && prompt(desk, ask));
     if (isNew && ask && !document.querySelector("dialog[open]")) {
       // Real dice are typed at once. A choice starts on its question, where one Enter too many does nothing.
       const first = asking.querySelector(ask.dice && !ask.each_die ? "input" : "h3");

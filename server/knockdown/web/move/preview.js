@@ -12,7 +12,7 @@
 export function preview(desk, params) {
   const { table, fight } = desk.view;
   // A table answers from its own fight, since a player's view of it has no sheets.
-  return table ? /** @type {any} */ (desk).preview(params) : desk.call("fight.preview", { fight, ...params });
+  return table ? desk.call("table.preview", params) : desk.call("fight.preview", { fight, ...params });
 }
 
 /** @param {string | number} figure */

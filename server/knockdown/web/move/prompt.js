@@ -74,15 +74,11 @@ function rolled({ view }, { who, label, total, target }) {
   return h("li", {}, `${name ? `${name}, ` : ""}${label}: ${total}${target == null ? "" : ` against ${target}`}`);
 }
 
-/** @param {Desk} desk */
-export function prompt(desk) {
-  const { ask, asking, fight, role } = desk.view;
+/** @type {(desk: Desk, ask: Ask) => HTMLElement} */
+export function prompt(desk, ask) {
+  const { role } = desk.view;
   const cancel =
     role === "gm" && button("Call off the move", () => attempt(() => desk.cancel()), { class: "quiet small" });
-  if (!ask) {
-    const name = fight.fighters[String(asking?.who)]?.name ?? "the GM";
-    return h("div", { class: "prompt card kd-stack" }, h("p", { role: "status" }, `Waiting for ${name}.`), cancel);
-  }
   const answer = (/** @type {Answer | null} */ value) => desk.answer({ [ask.key]: value });
   const before = (desk.view.rolled ?? []).filter(({ total }) => total != null).slice(-3);
   return h(
