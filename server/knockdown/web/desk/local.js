@@ -138,9 +138,10 @@ export class LocalDesk {
 
   /** @type {Desk["answer"]} */
   answer = (given) =>
-    this.#follow(this.#kept.outbox[0]?.id ?? "", ({ outbox: [move] }) => {
-      if (!move?.progress.ask || !Object.hasOwn(given, move.progress.ask.key)) return false;
-      outbox.answer(move, given);
+    this.#follow(this.#kept.outbox[0]?.id ?? "", (kept) => {
+      const ask = kept.outbox[0]?.progress.ask;
+      if (!ask || !Object.hasOwn(given, ask.key)) return false;
+      outbox.answer(kept, given);
     });
 
   cancel = async () => this.view.ask && this.#withdraw(this.#kept.outbox[0].id);

@@ -52,8 +52,10 @@ export function withdraw(kept, id) {
   kept.recent = kept.recent.filter((move) => move.id !== id);
 }
 
-/** @type {(move: Move, answers: Record<string, Answer | null>) => void} */
-export function answer(move, answers) {
+/** @type {(kept: Kept, answers: Record<string, Answer | null>) => void} */
+export function answer(kept, answers) {
+  const [move] = kept.outbox;
+  kept.refused = kept.refused.filter(({ id }) => id !== move.id);
   move.before = move.progress;
   const given = Object.entries(answers).map(([key, value]) => [key, value ?? THROW]);
   move.progress = { given: { ...move.progress.given, ...Object.fromEntries(given) } };

@@ -41,6 +41,19 @@ export async function shelve(rules, { corrections, undone, ...log }, count) {
   return { log: { ...log, earlier: sum, [list]: log[list].slice(count) }, shelved: JSON.stringify(entries) };
 }
 
+/** As Notepad or PowerShell may have saved it. @param {Blob} file */
+export async function textOf(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const [first, second] = bytes;
+  if (first === 0xff || second === 0) return new TextDecoder("utf-16le").decode(bytes);
+  if (first === 0xfe || first === 0) return new TextDecoder("utf-16be").decode(bytes);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
 /** The released page called them moves. @param {Json} log */
 const listName = (log) => (log?.format === 1 ? "moves" : "entries");
 

@@ -65,9 +65,9 @@ export function bar(desk) {
     return move && desk.play([move.command], { label: move.label });
   };
   const [undo, redo] = [control("Undo", () => desk.undo()), control("Redo", () => desk.redo())];
-  const next = control("Next turn", goOn, { class: "kd-primary" });
+  const next = control("Next turn", goOn, { class: "onward" });
   const standing = h("p", { class: "standing" });
-  const latest = h("p", { id: "latest", role: "status" });
+  const latest = h("p", { id: "latest", role: "status", tabindex: 0 });
   const waiting = h("p", { id: "waiting" });
 
   shortcut("n", "Next turn, or start the fight", () => next.click(), desk.signal);
@@ -83,8 +83,7 @@ export function bar(desk) {
       figures.map((text) => h("span", { class: "chip bad" }, text)),
     ]);
     // With the revision, so that the same result twice is read out twice.
-    redrawFor(latest, [view.line, view.revision], () => h("span", {}, view.line));
-    latest.title = view.line;
+    if (redrawFor(latest, [view.line, view.revision], () => h("span", {}, view.line))) latest.scrollTop = 0;
     redrawFor(waiting, labels, () => labels.length > 0 && [h("strong", {}, "Saved, waiting: "), labels.join(" · ")]);
     const undoes = view.ask ? "The move that is under way" : (view.table === null && labels.at(-1)) || view.undo;
     offer(undo, undoes && `Undo: ${undoes}`);

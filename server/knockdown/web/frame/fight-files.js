@@ -7,7 +7,7 @@
 import { Unreachable } from "../../shared_js/client.js";
 import { plainError } from "../../shared_js/plain.js";
 import { LocalDesk } from "../desk/local.js";
-import { openSaved } from "../desk/saved.js";
+import { openSaved, textOf } from "../desk/saved.js";
 import { addFiles } from "../roster/index.js";
 import { confirmed } from "../ui/dialog.js";
 import { download } from "../ui/files.js";
@@ -19,19 +19,6 @@ const MOST_BYTES = 128 * 1024 * 1024;
 export async function exportFight(desk) {
   download(`knockdown-${desk.game.id}-fight.json`, await desk.export());
   if (desk.pending.length || desk.view.ask) tell("The file lacks the moves that are still waiting.");
-}
-
-/** As Notepad or PowerShell may have saved it. @param {Blob} file */
-async function textOf(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const [first, second] = bytes;
-  if (first === 0xff || second === 0) return new TextDecoder("utf-16le").decode(bytes);
-  if (first === 0xfe || first === 0) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
 }
 
 /**

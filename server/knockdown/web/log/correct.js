@@ -6,7 +6,7 @@
  * @typedef {{element: HTMLElement | false, read: () => any}} Part
  */
 
-import { button, form, h, row, submit } from "../../shared_js/dom.js";
+import { button, form, h, submit } from "../../shared_js/dom.js";
 import { fieldSet } from "../../shared_js/fields.js";
 import { plainError } from "../../shared_js/plain.js";
 import { readDice } from "../../shared_js/working.js";
@@ -33,7 +33,7 @@ const together = (parts, read) => ({
  */
 function editor(fields, value) {
   if (!fields.length) return fixed(value);
-  const whole = /** @type {any[]} */ (fields);
+  const whole = /** @type {any[]} */ (fields.map((field) => (field.main ? { ...field, help: "" } : field)));
   const { element, read } = fieldSet(whole, value, t, whole.some(({ main }) => main) ? "More" : undefined);
   const first = read();
   const changes = () => {
@@ -82,7 +82,7 @@ function actEditor(desk, command) {
       main: true,
       choices: partsOf(desk, aimed.target),
     };
-    const damage = place && { id: "damage", label: "Damage", type: "text", help: "In place of the weapon's." };
+    const damage = place && { id: "damage", label: "Damage, if not the weapon's", type: "text" };
     const fields = [typeof aimed.target === "string" && fighterField(desk, "target", "Target"), where, damage];
     return editor(
       fields.flatMap((field) => (field ? [{ ...field, main: true }] : [])),
@@ -173,8 +173,8 @@ export function openCorrection(desk, entry) {
     const element = form(
       save,
       h("p", { class: "was" }, entry.line ?? said),
-      done.element,
       dice.element && [h("h3", { class: "eyebrow" }, "Rolls"), dice.element],
+      done.element && [h("h3", { class: "eyebrow" }, "What was done"), done.element],
       h(
         "details",
         { open: !done.element && !dice.element },
@@ -182,7 +182,7 @@ export function openCorrection(desk, entry) {
         h("label", { class: "kd-field" }, "Typed line", typed),
       ),
       problem,
-      row(submit("Save")),
+      h("div", { class: "kd-row foot" }, submit("Save")),
     );
     element.classList.add("correction");
     element.oninput = () => {

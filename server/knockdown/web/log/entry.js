@@ -21,6 +21,7 @@ export function entryItem(desk, entry) {
       "span",
       { class: "line" },
       h(struck ? "s" : "span", {}, line || said || "A move"),
+      harm(desk, entry),
       struck && h("small", {}, removed ? "Removed." : `Struck out: ${struck}`),
     ),
   ];
@@ -43,6 +44,22 @@ export function entryItem(desk, entry) {
       : h("p", {}, heading),
     lines(plainWarnings({ warnings: [], notices }), "warnings"),
   );
+}
+
+/**
+ * An attack's line is long, and has its outcome in the middle. This repeats who, where and how much, for the eye.
+ * @type {(desk: Desk, entry: Entry) => HTMLElement | false}
+ */
+function harm({ view: { fight }, game }, { wounds = [], commands = [] }) {
+  const places = [...game.locations, ...game.bodies.flatMap(({ parts = [] }) => parts)];
+  const chips = wounds
+    .filter(({ who, injury }) => injury > 0 && Object.hasOwn(fight.fighters, who))
+    .map(({ who, injury, location }) => {
+      const words = [fight.fighters[who].name, places.find(({ id }) => id === location)?.label, injury];
+      return h("span", { class: "chip bad" }, words.filter(Boolean).join(" · "));
+    });
+  const isAttack = commands.some(({ kind }) => kind === "act");
+  return isAttack && chips.length > 0 && h("span", { class: "harm", "aria-hidden": "true" }, chips);
 }
 
 /** @type {(desk: Desk, roll: Roll) => HTMLElement[]} */
