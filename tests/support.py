@@ -1,6 +1,7 @@
 """What many tests share: paths, the Hjalmarr fight, and the real service as a process."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -70,6 +71,8 @@ class Service:
     def __init__(self, *args, command=KNOCKDOWN, **options):
         self.command, self.options, self.port = [*command, "serve", *map(str, args)], options, 0
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
+        self._folder = tempfile.TemporaryDirectory()  # or its tables would go to the user's own data folder
+        options["env"] = {**options.get("env", os.environ), "KNOCKDOWN_DATA": f"{self._folder.name}/tables.sqlite"}
         self.start()
 
     def start(self):
@@ -116,3 +119,4 @@ class Service:
     def __exit__(self, *_):
         self.kill()
         self._log.close()
+        self._folder.cleanup()

@@ -11,7 +11,11 @@ import pytest
 from tests.support import ROOT, run_cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/examples.md").read_text("utf-8"), re.DOTALL)
+EXAMPLES = [
+    example
+    for name in ("examples", "tables")
+    for example in re.findall(r"```(\w+)\n(.*?)```", (ROOT / f"docs/{name}.md").read_text("utf-8"), re.DOTALL)
+]
 RUNNERS = {"sh": ["sh", "-c"], "python": [sys.executable, "-c"], "js": ["node", "--input-type=module", "-e"]}
 
 

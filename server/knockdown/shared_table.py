@@ -113,6 +113,9 @@ class SharedTable:
             raise ValueError("That view asks nothing of this key.")
         return await self.play(given={view["ask"]["key"]: answer}, revision=view["revision"])
 
+    async def preview(self, *commands: Json, who: str | None = None) -> Json:
+        return await self._ask("preview", commands=commands, who=who)
+
     async def cancel(self, **params: Unpack[ChangeParams]) -> View:
         return await self._change("cancel", **params)
 
@@ -137,6 +140,9 @@ class SharedTable:
     async def invite(self, fighters: Sequence[str] = (), name: str = "", **params: Unpack[ChangeParams]) -> Json:
         """The player's `key`, and the `invite` by which to withdraw it."""
         return await self._change("invite", fighters=fighters, name=name, **params)
+
+    async def link(self, url: str) -> Json:
+        return await self._ask("link", url=url)
 
     async def withdraw(self, invite: str, **params: Unpack[ChangeParams]) -> View:
         return await self._change("withdraw", invite=invite, **params)

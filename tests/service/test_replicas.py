@@ -9,7 +9,7 @@ import signal
 import socket
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import aclosing, contextmanager
 
 import aiohttp
 import pytest
@@ -118,3 +118,20 @@ async def test_what_is_too_large_is_refused_as_the_service_itself_would(service,
             assert (
                 await refusal(url + path) == await refusal(f"{url}/tables{path}") == await refusal(service.url + path)
             )
+
+
+async def test_tables_are_kept_by_one_service_beside_the_replicas(tmp_path):
+    with (
+        Service("--no-tables", "--token", "sesame") as replica,
+        Service("--token", "sesame") as keeper,
+        proxy(tmp_path, replica, replica, keeper) as url,
+    ):
+        async with knockdown.Client(url, "sesame") as rules, knockdown.Client(f"{url}/tables/", "sesame") as tables:
+            with pytest.raises(knockdown.KnockdownError, match="keeps no tables"):
+                await rules.open_table("gurps")
+            gm = await tables.open_table("gurps")
+            async with aclosing(gm.watch()) as views:
+                await anext(views)
+                assert await gm.play("add Orc hp 12 ht 11") == await anext(views)
+            keeper.kill()
+            assert (await rules.call("gurps.describe"))["label"] == "GURPS"

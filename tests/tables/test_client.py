@@ -8,6 +8,7 @@ import pytest
 import knockdown
 from knockdown import client as client_module
 from knockdown.rpc.limits import MAX_MESSAGE_BYTES
+from knockdown.rpc.tables import METHODS
 from knockdown.tables.store import Store
 from tests.support import Service
 from tests.tables.party import ANN, NEXT, ORC, attack, hurt, join
@@ -25,6 +26,11 @@ def hp(view, who="orc"):
     return view["fight"]["fighters"][who]["combatant"]["hp"]
 
 
+def test_it_has_every_method_of_a_table():
+    lacking = {name for name in METHODS if not hasattr(knockdown.SharedTable, name.removeprefix("table."))}
+    assert lacking == {"table.open", "table.upload", "table.close"}  # `Client.open_table`, and `delete`
+
+
 async def test_a_gm_and_a_player_use_every_method(client):
     gm = await client.open_table("gurps", {"bleeding": True})
     assert (await gm.play(*OPENING))["fight"]["options"] == {"bleeding": True}
@@ -32,6 +38,9 @@ async def test_a_gm_and_a_player_use_every_method(client):
     sam = client.table(invited["key"])
     await gm.offer(["ann"])
     assert (await sam.take("ann"))["yours"] == ["ann"]
+
+    assert (await sam.preview(attack("orc", location="neck")))["forecasts"][0]["score"] == 10
+    assert "https://example.com/#seat" in str(await gm.link("https://example.com/#seat"))
 
     view = await sam.play("attack orc", ask=["attack", "damage"])
     assert view["ask"]["purpose"] == "attack"
