@@ -96,7 +96,7 @@ def attacks_open_to(scene: Scene, who: str) -> Iterator[Move]:
         if pips >= PIPS:
             command = {"kind": "act", "action": "attack", "target": foes[0], "weapon": weapon.name}
             reach = {} if weapon.difficulty is not None else {"range": USUAL_BAND}
-            form, short = "ranged" if reach else "melee", f"{weapon.name}, {weapon.damage}"
+            form, short = "ranged" if reach else "melee", f"{weapon.name}, damage {weapon.damage}"
             yield Move(f"Attack with {weapon.name}", command | reach, code(pips), foes, "attack", form, short)
     yield from _again(scene, who, foes, lost)
 

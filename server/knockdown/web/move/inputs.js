@@ -52,28 +52,50 @@ function fighters({ label, help, fields }, value, fight) {
   return { element: h("details", {}, inside), read: () => (read().length ? read() : undefined) };
 }
 
+const YES_OR_NO = [
+  { id: "yes", label: "Yes" },
+  { id: "no", label: "No" },
+];
+
 /**
- * As `fieldSet`, with the two kinds of field that only a move has.
- * @type {(fields: Field[], values: Json, fight: Fight) => {element: HTMLElement, read: () => Json}}
+ * A field that `fieldSet` has no input for, as one that it has. A tick cannot say "leave it to the rules".
+ * @type {(field: Field) => {field: Field, shown?: (value: any) => any, meant?: (typed: any) => any}}
  */
+function adapted(field) {
+  if (field.type === "list") {
+    const meant = (/** @type {string} */ text) => text.split(/\s*,\s*/).filter(Boolean);
+    return { field: { ...field, type: "text" }, shown: (list) => list.join(", "), meant };
+  }
+  if (field.type !== "boolean" || field.default != null) return { field };
+  const choice = { ...field, type: "choice", choices: YES_OR_NO };
+  return { field: choice, shown: (on) => (on ? "yes" : "no"), meant: (word) => word === "yes" };
+}
+
+/** @type {(fields: Field[], values: Json, fight: Fight) => {element: HTMLElement, read: () => Json}} */
 export function inputs(fields, values, fight) {
-  const ofType = (/** @type {string} */ type) => fields.filter((field) => field.type === type);
-  const lists = ofType("list").map(({ id }) => id);
-  const plain = fieldSet(
-    fields
-      .filter(({ type }) => type !== "fighters")
-      .map((field) => (field.type === "list" ? { ...field, type: "text" } : field)),
-    { ...values, ...Object.fromEntries(lists.map((id) => [id, values[id]?.join(", ")])) },
+  const plain = fields.filter(({ type }) => type !== "fighters").map(adapted);
+  /** @type {(all: Json, way: "shown" | "meant") => Json} */
+  const converted = (all, way) =>
+    Object.fromEntries(
+      Object.entries(all).map(([id, value]) => [
+        id,
+        plain.find(({ field }) => field.id === id)?.[way]?.(value) ?? value,
+      ]),
+    );
+  const set = fieldSet(
+    plain.map(({ field }) => field),
+    converted(values, "shown"),
     t,
   );
-  const groups = ofType("fighters").map((field) => ({ ...field, ...fighters(field, values[field.id] ?? [], fight) }));
+  const groups = fields
+    .filter(({ type }) => type === "fighters")
+    .map((field) => ({ id: field.id, ...fighters(field, values[field.id] ?? [], fight) }));
   function read() {
-    const found = plain.read();
-    for (const id of lists) if (id in found) found[id] = found[id].split(/\s*,\s*/).filter(Boolean);
+    const found = converted(set.read(), "meant");
     for (const group of groups) if (group.read()) found[group.id] = group.read();
     return found;
   }
-  return { element: h("div", {}, plain.element, ...groups.map(({ element }) => element)), read };
+  return { element: h("div", { hidden: !fields.length }, set.element, ...groups.map(({ element }) => element)), read };
 }
 
 /**

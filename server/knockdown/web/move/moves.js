@@ -85,7 +85,13 @@ export function movesView(desk) {
     const moves = distinct(all, nameOf).map((move) => reaching.find((each) => nameOf(each) === nameOf(move)) ?? move);
     const forms = distinct(moves.map(formOf)).filter((form) => form !== undefined);
     const every = forms.flatMap(fieldsOf);
-    const fields = distinct([...every.filter(({ main }) => main), ...every], ({ id }) => id);
+    const fields = distinct([...every.filter(({ main }) => main), ...every], ({ id }) => id).map(
+      // A choice that the move comes with, such as a range, is the one to show.
+      (field) =>
+        field.choices
+          ? { ...field, default: moves.find(({ command }) => field.id in command)?.command[field.id] ?? field.default }
+          : field,
+    );
     const commandOf = (/** @type {Legal} */ move) => compose(move, formOf(move), { ...draft.now, target });
     const hasBody = target && forms.some(({ location }) => location);
     const buttons = moves.map((move) => {
@@ -125,8 +131,8 @@ export function movesView(desk) {
     const grid = (/** @type {HTMLElement[]} */ some, kind = "") => h("div", { class: `buttons ${kind}` }, some);
     return [
       target && targetRow(aimed, actor, target),
-      hasBody && body.element,
       main,
+      hasBody && body.element,
       !hasBody && grid([...major, ...minor]),
       fold,
       hasBody && major.length > 0 && minor.length > 0 && h("details", {}, h("summary", {}, "Unarmed"), grid(minor)),

@@ -10,6 +10,7 @@ from knockdown.rules.gurps.combat import declaring, gear, maneuvers
 from knockdown.rules.gurps.combat.acts import GurpsAct
 from knockdown.rules.gurps.combat.controls import LABELS
 from knockdown.rules.gurps.combat.declaring import Declared
+from knockdown.rules.gurps.combat.movement import in_yards
 from knockdown.rules.gurps.combat.planning import Turn
 from knockdown.rules.gurps.combat.weapons import Mode
 
@@ -50,6 +51,7 @@ def offer(scene: Scene, who: str, foes: Sequence[str]) -> Iterator[Move]:
         target, plan = first.planned
         what = f"{maneuvers.label_of(turn.maneuver, turn.option)} on {target.name} with {gear.label_of(first.means)}"
         where = [] if target.place.id == "torso" else [target.place.label]
+        where += [] if first.means.is_melee else [in_yards(target.distance or 0)]
         count = [f"{len(command.attacks)} attacks"] if len(command.attacks) > 1 else []
         label = ", ".join([f"Again: {what}", *where, *count, *_options(last["attacks"][0])])
         yield Move(label, sent, plan.trial.target, group="again")
