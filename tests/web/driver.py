@@ -76,6 +76,15 @@ class Driver:
             " desk.subscribe((view) => desk.pending.length || done(view)); })"
         )
 
+    async def changed(self, revision, asked=None):
+        """The view, once the fight has moved on from that revision, or asks for something else than that."""
+        return await self.desk(
+            "(desk, [revision, asked]) => new Promise((done, fail) => {"
+            " setTimeout(fail, 15000, new Error('Nothing happened.'));"
+            " desk.subscribe((view) => (view.ask ? view.ask.key !== asked : view.revision > revision) && done(view)); })",
+            [revision, asked],
+        )
+
     async def sheet(self, who):
         return (await self.view())["fight"]["fighters"][who]["combatant"]
 

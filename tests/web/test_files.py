@@ -5,6 +5,7 @@ import json
 from playwright.async_api import expect
 
 import knockdown
+from tests.support import ROOT
 from tests.web.driver import ANN, ORC, START, join, say
 
 
@@ -29,6 +30,7 @@ DAMAGED = {
     "newer Knockdown": json.dumps({**GOOD, "format": 99}),
     "is damaged": with_entry(0, change={"combatants": {"zoë": {"hp_max": "many"}}}),
     "damaged.": json.dumps({"knockdown": "fight", "format": 1, "game": "gurps", "options": {}, "moves": [{}]}),
+    "fight is damaged": (ROOT / "tests/compatibility/format-1/fight.json").read_text().replace('"done"', '"Done"'),
     "only the end": json.dumps({**GOOD, "earlier": {"entries": 3, "fight": {}}}),
 }
 

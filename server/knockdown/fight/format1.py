@@ -4,7 +4,7 @@ Each move held a request to `resolve` for each fighter, or to the game's own ord
 and roll keys that would make it today, so that it can be corrected like any other.
 """
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct, to_builtins
 from msgspec.structs import replace
@@ -29,7 +29,7 @@ class Order(Struct):
 
 
 class Result(Struct):
-    status: str
+    status: Literal["done", "waiting"]
     rolls: list[Roll]
     steps: list[Step]
     warnings: list[str]

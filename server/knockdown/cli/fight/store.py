@@ -97,7 +97,7 @@ class FightFile:
             version, data = self._old_format
             copy = self._beside(self.path.parent, f"format-{version}", data)
             self._old_format = None
-            say(f"The table page cannot read this file from now on. The old one is kept as {copy.name}.", dim=True)
+            say(f"An older Knockdown cannot read this file from now on. The old one is kept as {copy.name}.", dim=True)
 
     def _beside(self, folder: Path, tag: str, data: bytes) -> Path:
         names = (f"{self.path.stem}.{tag}{f'-{number}' * (number > 1)}{self.path.suffix}" for number in count(1))

@@ -68,7 +68,7 @@ export async function openSaved(rules, text, hasShelf = false) {
   try {
     log = JSON.parse(text);
   } catch {
-    throw new Error("That is not a saved fight, or it was cut short.");
+    throw new Error("It is not valid JSON: it was cut short or changed, or is not a saved fight.");
   }
   if (log?.knockdown !== "fight") throw new Error("That is not a saved fight. For a character, use Add on Fighters.");
   if (log.earlier && !hasShelf) throw new Error("That is only the end of a saved fight.");

@@ -6,7 +6,7 @@
  * @typedef {{element: HTMLElement | false, read: () => any}} Part
  */
 
-import { button, form, h, submit } from "../../shared_js/dom.js";
+import { button, form, h, row, submit } from "../../shared_js/dom.js";
 import { fieldSet } from "../../shared_js/fields.js";
 import { plainError } from "../../shared_js/plain.js";
 import { readDice } from "../../shared_js/working.js";
@@ -182,7 +182,7 @@ export function openCorrection(desk, entry) {
         h("label", { class: "kd-field" }, "Typed line", typed),
       ),
       problem,
-      h("div", { class: "kd-row foot" }, submit("Save")),
+      row(submit("Save")),
     );
     element.classList.add("correction");
     element.oninput = () => {
