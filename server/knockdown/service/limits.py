@@ -24,6 +24,7 @@ CLOSE_SECONDS = 2.0  # for the other side's closing frame
 SHUTDOWN_SECONDS = 10.0
 LAST_LOG_SECONDS = 1.0  # for the last lines to be written, on stopping
 LONG_CALL_SECONDS = 0.05  # after this, the socket is watched in case its client leaves
+GARBAGE_SECONDS = 1.0  # between looks at how memory has grown
 TIME_SLICE_SECONDS = 0.002  # how long one connection may run before the others have a turn
 
 

@@ -1,7 +1,6 @@
 """Listening, and stopping cleanly."""
 
 import asyncio
-import gc
 import signal
 import ssl
 import sys
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from knockdown.service import limits
+from knockdown.service import garbage, limits
 from knockdown.service.access import Access
 from knockdown.service.app import make_app
 
@@ -50,15 +49,16 @@ async def _serve(
         shutdown_timeout=limits.SHUTDOWN_SECONDS / 2,  # aiohttp waits it twice
     )
     await runner.setup()
+    collecting = asyncio.create_task(garbage.collect_on_growth())
     try:
         await web.TCPSite(runner, host, port, ssl_context=tls, backlog=1024).start()
-        gc.freeze()  # what is loaded now stays, so collections need not pause everyone to look at it
         announce(runner.addresses[0][1])
         await stop.wait()
         for number in _STOP_SIGNALS:
             signal.signal(number, signal.SIG_DFL)  # a second one stops at once
     finally:
         await runner.cleanup()
+        collecting.cancel()
 
 
 def _allow_enough_sockets() -> None:
