@@ -89,6 +89,7 @@ export function bar(desk) {
     offer(undo, undoes && `Undo: ${undoes}`);
     offer(redo, (!view.asking && view.redo && `Redo: ${view.redo}`) || null);
     undo.hidden = redo.hidden = view.role !== "gm";
+    next.hidden = view.role === "player" && !view.fight.round;
     next.textContent = onward()?.label ?? (view.fight.round ? "Next turn" : "Start the fight");
     offer(next, view.asking ? null : onward()?.label);
   });

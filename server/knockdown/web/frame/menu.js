@@ -28,7 +28,7 @@ export function tools(desk, page) {
   return h(
     "div",
     {},
-    desk instanceof LocalDesk ? gameChooser(desk, page) : h("span", { class: "muted" }, desk.game.label),
+    desk instanceof LocalDesk && gameChooser(desk, page),
     shareButton(desk),
     button("Menu", () => openMenu(desk, page), { class: "quiet" }),
   );

@@ -45,7 +45,8 @@ export function watchDesk(desk, rules) {
       first = desk.pending[0]?.id;
       clearTimeout(timer);
       if (rules.status === "connected") notice("service", "");
-      if (first) timer = window.setTimeout(() => rules.status === "token" || notice("service", AWAY), SLOW_MS);
+      const isExplained = () => rules.status === "token" || (desk.view.table && desk.view.asking); // it waits its turn
+      if (first) timer = window.setTimeout(() => isExplained() || notice("service", AWAY), SLOW_MS);
     }
     const ids = desk.refused.map(({ id }) => id);
     shown = shown.filter((id) => !ids.includes(id));

@@ -76,6 +76,7 @@ export function cuePanel(desk) {
     const cue = isPlayer ? playersCue(view) : gmsCue(desk);
     const isYours = Boolean(cue?.isYours);
     element.hidden = !cue;
+    element.classList.toggle("acting", isYours && !view.ask && view.yours.includes(String(view.fight.acting)));
     element.classList.toggle("yours", isYours && view.yours.length > 0);
     redrawFor(words, cue, () => cue && [h("strong", {}, cue.text), cue.note && h("small", {}, cue.note)]);
     const [mustChoose, isEarly] = [

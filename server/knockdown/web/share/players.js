@@ -137,7 +137,7 @@ function offers(desk, guard, region) {
     return h("label", { class: "tick" }, h("input", box), fight.fighters[value].name);
   });
   if (!ticks.length) return [];
-  return [h("fieldset", { class: "share-offers" }, h("legend", {}, "Fighters that any player may take"), ticks)];
+  return [h("fieldset", { class: "share-offers" }, h("legend", {}, "Any player may take"), ticks)];
 }
 
 /** @param {SharedDesk} desk */
