@@ -16,6 +16,8 @@ import { setting } from "./settings.js";
 const PATIENCE_MS = 1500;
 /** After this, a move is sent again over a new connection. A correction may have a long log to replay. */
 const MOVE_MS = 8000;
+/** How long the table has to answer, before its last view is drawn instead. */
+const FIRST_SIGHT_MS = 1000;
 
 /** @implements {Desk} */
 export class SharedDesk {
@@ -32,6 +34,7 @@ export class SharedDesk {
   #awaited = new Set();
   #sending = Promise.resolve();
   #isGreeted = false;
+  #mayDraw = false;
   /** The rolls that this tab last said it wants to be asked for. */
   #wished = "";
 
@@ -51,6 +54,10 @@ export class SharedDesk {
     this.ready = new Promise((resolve) => this.#events.addEventListener("change", () => resolve(), { once: true }));
     addEventListener("storage", () => this.#tell(), { signal: this.signal });
     catchUp();
+    setTimeout(() => {
+      this.#mayDraw = true;
+      this.#tell();
+    }, FIRST_SIGHT_MS);
   }
 
   close() {
@@ -198,7 +205,7 @@ export class SharedDesk {
   }
 
   #tell() {
-    if (this.view && this.game) this.#events.dispatchEvent(new Event("change"));
+    if (this.#mayDraw && this.view && this.game) this.#events.dispatchEvent(new Event("change"));
   }
 
   /** Sends what waits, one move at a time. When the table is away, its return starts this again. */
@@ -219,7 +226,7 @@ export class SharedDesk {
     if (token) await this.call("service.hello", { token }).catch(() => {});
     const game = await this.call(`${this.view.fight.ruleset}.describe`);
     if (JSON.stringify(game) !== JSON.stringify(this.game)) this.game = game;
-    this.#isGreeted = true;
+    this.#isGreeted = this.#mayDraw = true;
     this.#tell();
     await this.#update((kept) => void Object.assign(kept, { game }));
   }
