@@ -150,6 +150,7 @@ async def test_a_sheet_is_read_and_changed_by_hand(open_page):
     sheet = await gm.sheet("orc")
     assert (sheet["hp"], sheet["style"], sheet["weapons"]) == (13, "retreats", ORC["combatant"]["weapons"])
     assert await gm.desk("(desk) => desk.dice.fighters") == {"orc": "real"}
+    await gm.dialog.get_by_label("Dice").select_option(label="As for everyone")
 
     await gm.tap("Rename")
     await fill(gm.dialog, Name="Grub")

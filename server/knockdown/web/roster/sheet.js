@@ -27,14 +27,14 @@ const LONG_SECTION = 12;
 /** @type {(desk: Desk, who: string) => void} */
 export function openSheet(desk, who) {
   const [now, controls, facts] = ["fighter", "kd-stack", "facts"].map((name) => h("div", { class: name }));
-  const body = bodyView(desk);
+  const [body, knownAsk] = [bodyView(desk), desk.view.ask?.key];
   const problem = h("p", { class: "kd-problem", role: "alert" });
   let [close, stop, refusals] = [() => {}, () => {}, 0];
   /** @type {Send} */
   const send = async (command, label) => {
     problem.textContent = "";
     try {
-      if ((await desk.play([command], { label })) === "asked") close(); // the question is behind this dialog
+      await desk.play([command], { label });
     } catch (error) {
       problem.textContent = plainError(error);
       refusals++; // so that the control goes back to how things stand
@@ -50,9 +50,10 @@ export function openSheet(desk, who) {
   const drawFacts = factsIn(desk, facts);
 
   function draw() {
-    const { fight, role } = desk.view;
+    const { fight, role, ask } = desk.view;
     const fighter = fight.fighters[who];
     if (!fighter?.effects) return close(); // gone, or no longer this player's
+    if (ask && ask.key !== knownAsk) return close(); // a new question must not be hidden behind it
     dialog.ariaLabel = fighter.name;
     dialog.querySelector("h2")?.replaceChildren(fighter.name);
     if (redrawFor(now, fighter, () => [figures(desk.game, fighter), lines(fighter.notes ?? [], "notes")]))
