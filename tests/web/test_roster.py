@@ -89,7 +89,12 @@ async def test_files_and_samples_are_added_several_at_once(phone):
         return {"name": name, "mimeType": "application/octet-stream", "buffer": json.dumps(content).encode()}
 
     def actor(name, **more):
-        return {"name": name, "system": {"HP": {"value": 9, "max": 9}, "attributes": {"HT": {"value": 10}}}, **more}
+        system = {
+            "HP": {"value": 9, "max": 9},
+            "attributes": {"HT": {"value": 10}},
+            "ads": {"0": {"name": "Danger Sense"}},
+        }
+        return {"name": name, "system": system, **more}
 
     gm, portrait = phone, base64.b64encode(random.Random(1).randbytes(900_000)).decode()
     await gm.tap("Add a fighter")
@@ -103,8 +108,8 @@ async def test_files_and_samples_are_added_several_at_once(phone):
             file("shopping.json", ["eggs"]),
         ]
     )
-    await expect(gm.dialog).to_contain_text("shopping.json was not read")
-    await expect(gm.dialog.locator(".kd-warnings").first).to_be_attached()
+    await expect(gm.dialog).to_contain_text("shopping.json is left out.")
+    await expect(gm.dialog.get_by_text("so the GM must: Danger Sense.")).to_have_count(3)
     await gm.dialog.get_by_label("How many of Goblin").fill("2")
     await gm.check_access()
     await gm.tap("Add")
@@ -116,7 +121,7 @@ async def test_files_and_samples_are_added_several_at_once(phone):
     await gm.tap("Add")
     await expect(card(gm, "Wolf")).to_contain_text("beasts")
     names = await gm.roster.get_by_role("heading", level=3).all_inner_texts()
-    assert names[1:] == ["Painted", "Goblin 1", "Goblin 2", "bones", "Wolf"]
+    assert names == ["Grüb", "Painted", "Goblin 1", "Goblin 2", "bones", "Wolf"]
     await expect(card(gm, "bones")).not_to_contain_text("FP")
 
 

@@ -106,7 +106,7 @@ function picker(allowsCopies) {
   const list = h("ul", { class: "picker", "aria-live": "polite" });
   /** @type {(found: Found, checked: boolean) => HTMLElement} */
   const line = ({ name, combatant, warnings = [], problem }, checked) => {
-    if (!combatant) return h("li", {}, h("p", { class: "kd-problem" }, h("b", {}, name), ` was not read: ${problem}`));
+    if (!combatant) return h("li", {}, h("p", { class: "kd-problem" }, h("b", {}, name), ` is left out. ${problem}`));
     const [tick, copies] = [h("input", { type: "checkbox", checked }), copiesInput()];
     copies.ariaLabel = `How many of ${name}`;
     copies.oninput = () => Object.assign(tick, { checked: true });

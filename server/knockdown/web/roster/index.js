@@ -57,7 +57,7 @@ function drawCard(desk, { fight, role, yours, offered }, who, card) {
       "div",
       { class: "who" },
       h("h3", {}, role === "gm" || isYours ? button(fighter.name, () => openSheet(desk, who)) : fighter.name),
-      isActing && h("b", { class: "turn" }, "Acting "),
+      isActing && h("b", { class: "acts" }, "Acting "),
       h("small", {}, [fighter.side, note].filter(Boolean).join(", ")),
     ),
     figures(desk.game, fighter),
