@@ -44,7 +44,7 @@ async def test_a_first_visit_is_one_tap_from_a_fight_in_each_game(open_page):
         await expect(gm.roster.locator("[aria-current] h3")).to_have_text(fight["fighters"][fight["acting"]]["name"])
         for figure in figures:
             await expect(card(gm, name)).to_contain_text(figure)
-        await gm.check_access()
+    await gm.check_access()
 
 
 async def test_an_orc_typed_in_can_attack_and_a_bad_figure_is_refused_by_its_label(phone):

@@ -90,7 +90,7 @@ export function openAddFighter(desk) {
   const onClose = () => {
     takeFiles = null;
   };
-  openDialog("Add a fighter", content, { unsaved, onClose }).classList.add("roster-dialog");
+  openDialog("Add a fighter", content, { unsaved, onClose }).classList.add("roster-dialog", "steady");
 }
 
 /** @type {(combatant: Json) => Found} */

@@ -46,7 +46,7 @@ export function openSheet(desk, who) {
     return [now, problem, controls, h("div", { class: "reading" }, facts, body.element)];
   };
   const dialog = openDialog(desk.view.fight.fighters[who].name, content, { wide: true, onClose: () => stop() });
-  dialog.classList.add("roster-dialog");
+  dialog.classList.add("roster-dialog", "steady");
   const drawFacts = factsIn(desk, facts);
 
   function draw() {
