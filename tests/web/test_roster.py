@@ -168,6 +168,7 @@ async def test_a_sheet_is_read_and_changed_by_hand(open_page):
     await expect(card(gm, "Grub 2")).to_contain_text("HP 14/14")
 
     await gm.tap("Order")
+    await gm.dialog.get_by_label("Place of Grub 2").select_option(label="4")
     await gm.dialog.get_by_label("Place of Rat").select_option(label="1")
     await gm.tap("Rat later")
     await gm.check_access()

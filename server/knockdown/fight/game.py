@@ -7,10 +7,11 @@ from typing import Any
 
 import msgspec
 
-from knockdown.engine.errors import illegal, unknown
+from knockdown.engine.errors import KnockdownError, illegal, unknown
 from knockdown.engine.reading import read
 from knockdown.engine.ruleset import Ruleset
 from knockdown.engine.tactics import Command, Json
+from knockdown.engine.wording import reword
 from knockdown.engine.working import Purpose
 from knockdown.fight.wire import COMMANDS, Edit, Join
 from knockdown.rules import RULESETS
@@ -33,6 +34,14 @@ class Game:
             for each in self.description.purposes
         }
         return {**self.tactics.PURPOSES, **own}
+
+    def read_options(self, options: Json) -> Any:
+        try:
+            return read(options, self.options, "options")
+        except KnockdownError as error:
+            reword(error, self.ruleset.request, {"options": options})  # only the game knows their labels
+            error.is_worded = True
+            raise
 
     def read_command(self, sent: Json) -> Command:
         """In `join` and `edit`, a combatant's fields may also stand in the command itself."""

@@ -95,7 +95,7 @@ class Umpire:
 
     def scene(self, fight: Fight, command_id: str | int = 0) -> FightScene:
         if self._options is None or self._options[0] != fight.options:
-            self._options = fight.options, read(fight.options, self.game.options, "options")
+            self._options = fight.options, self.game.read_options(fight.options)
         return FightScene(
             self.game, fight, self._options[1], CommandDice(self.game, self.dicing, self.seed, command_id)
         )

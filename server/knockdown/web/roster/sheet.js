@@ -119,7 +119,9 @@ function gmControls(desk, who, send, close) {
   const setStatus = (/** @type {string} */ id) => edit({ status: id }, STATUSES[id]);
   return [
     row(owed(desk, who, send)),
-    row(
+    h(
+      "div",
+      { class: "kd-row actions" },
       button("Edit", () => openEdit(desk, who)),
       button("Rename", () => openRename(desk, who)),
       button("Copy", () => openCopy(desk, who, close)),
