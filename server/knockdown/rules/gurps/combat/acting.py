@@ -190,7 +190,7 @@ def _attack(scene: Scene, turn: Turn, command: GurpsAct, declare: Stage) -> None
         pending.run()
     attacks = declaring.declared(scene, turn, command.attacks or (_as_attack(scene, turn, command),))
     pending.stages.append(then(declaring.count, attacks))
-    repeat = {"again": again.as_mark(turn, attacks)} if begins else {}
+    repeat = {"again": again.as_mark(command)} if begins else {}
     scene.mark(turn.who, target=attacks[-1].attack.target, response=None, **repeat)
     if turn.option == "feint" and begins:
         pending.run()

@@ -42,7 +42,7 @@ def _command(maneuver: str, option: str = "", **fields: object) -> Json:
 
 
 def legal(scene: Scene) -> list[Move]:
-    waiting = [who for who in scene.order if scene.marks(who).get("response") and who != scene.acting]
+    waiting = [who for who in scene.order if "response" in scene.marks(who) and who != scene.acting]
     return _own_turn(scene, str(scene.acting)) + [move for who in waiting for move in _responses(scene, who)]
 
 
