@@ -51,6 +51,7 @@ class Driver:
         """Twice on one spot, whatever is there by the second time."""
         await self.page.keyboard.press("Shift")
         await target.click(trial=True)
+        await self.page.keyboard.press("Shift")  # the page takes that trial for a tap
         box = await target.bounding_box()
         await self.page.mouse.dblclick(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=gap_ms / 2)
 

@@ -9,6 +9,7 @@ from playwright.async_api import expect
 from tests.pictures import picture
 from tests.sheets.samples import FIXTURES
 from tests.web.driver import ANN, LAPTOP, ORC, START, join, say
+from tests.web.test_sharing import invite, share
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -219,3 +220,19 @@ async def test_house_rules_are_neither_dropped_unasked_nor_overwritten_by_anothe
     await other.tap("Save")
     await expect(other.page.get_by_role("dialog", name="House rules")).to_have_count(0)
     assert (await other.view())["fight"]["options"] == {"round_seconds": 15, "drop_check": True}
+
+
+async def test_a_player_sees_what_is_due_on_their_own_card_and_no_figure_of_anothers(open_page):
+    gm = await open_page(screen=LAPTOP)
+    await gm.play(join("ann", hp_max=12, hp=0, ht=11, basic_speed=6), ORC, say("hit orc 3 cr"), say("orc is prone"))
+    await gm.play({"kind": "apply", "who": "ann", "events": [{"kind": "turn_start", "maneuver": "do_nothing"}]})
+    await share(gm)
+    player = await open_page(fragment=await invite(gm, "Sam", plays="Ann"))
+    await gm.tap("Close")
+    await player.show("roster")
+    await expect(card(player, "Orc")).to_have_text("OrcfoesProne")
+    await expect(player.roster.get_by_role("button")).to_have_text(["Ann"])
+    await expect(card(player, "Ann")).to_contain_text("Stay conscious to defend (11)")
+    await open_sheet(player, "Ann")
+    await expect(player.dialog).to_contain_text("HT 11")
+    await expect(player.dialog.get_by_role("button")).to_have_text(["Close"])

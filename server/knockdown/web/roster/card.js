@@ -1,10 +1,11 @@
 /**
  * One fighter at a glance. The game says which figures to show; a player's view of someone else has none.
- * @import { Description, Json } from "../../shared_js/protocol.js"
+ * @import { Description, Due, Json } from "../../shared_js/protocol.js"
  * @import { Fighter } from "../desk/types.js"
  */
 
 import { h } from "../../shared_js/dom.js";
+import { TURN_EVENTS } from "../../shared_js/protocol.js";
 import { dueLabel } from "../../shared_js/working.js";
 import { t } from "../ui/words.js";
 
@@ -43,9 +44,9 @@ function gauges({ gauges, wound_levels: levels = [] }, sheet) {
   return [...wound, ...pools];
 }
 
-/** @type {(due: import("../../shared_js/protocol.js").Due) => string} */
-export const whenDue = (due) =>
-  due.when === "time" ? dueLabel(due, t) : t(`due.${due.when}`, { label: dueLabel(due, t) });
+/** @type {(due: Due) => string} */
+const whenDue = (due) =>
+  TURN_EVENTS.includes(due.when) ? t(`due.${due.when}`, { label: dueLabel(due, t) }) : dueLabel(due, t);
 
 /** @type {(game: Description, fighter: Fighter) => HTMLElement[]} */
 function chips({ conditions }, fighter) {
@@ -58,7 +59,7 @@ function chips({ conditions }, fighter) {
     ...shown.map(({ id, label }) => chip(label, DOWN.includes(String(id)) ? "bad" : "warn")),
     ...crippled.map((/** @type {Json} */ { label }) => chip(`${label} injured`, "bad")),
     ...tags.map((/** @type {string} */ tag) => chip(tag)),
-    ...due.map((/** @type {any} */ each) => chip(whenDue(each), "due")),
+    ...due.map((/** @type {Due} */ each) => chip(whenDue(each), "due")),
   ];
 }
 

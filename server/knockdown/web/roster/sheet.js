@@ -1,6 +1,6 @@
 /**
  * All about one fighter, kept up to date while it is open, with what the GM may change by hand.
- * @import { Choice, Json } from "../../shared_js/protocol.js"
+ * @import { Choice, Due, Json } from "../../shared_js/protocol.js"
  * @import { Command, Desk, Dice, Fighter } from "../desk/types.js"
  * @typedef {(command: Command, label: string) => Promise<void>} Send
  */
@@ -147,8 +147,8 @@ function gmControls(desk, who, send, close) {
 function owed({ view: { fight } }, who, send) {
   const { name, due = [] } = fight.fighters[who];
   return due
-    .filter((/** @type {Json} */ each) => !fight.round && TURN_EVENTS.includes(each.when))
-    .map((/** @type {any} */ each) => {
+    .filter((/** @type {Due} */ each) => !fight.round && TURN_EVENTS.includes(each.when))
+    .map((/** @type {Due} */ each) => {
       const label = dueLabel(each, t);
       return button(`Now: ${label}`, () => send({ kind: "apply", who, events: eventsFor(each) }, `${name}: ${label}`));
     });
