@@ -140,7 +140,7 @@ async def test_a_gm_and_two_players_fight_to_the_end(open_page, keeper, relay):
     await expect(gm.dialog.get_by_role("listitem")).to_contain_text(["Sam Connected", "Kim Connected"])
     await gm.check_access()
     await gm.tap("Close")
-    await gm.tap(gm.bar.locator(".kd-primary"))
+    await gm.tap("Start the fight")
 
     # Sam's attack is lost on its way, and then he reloads.
     await cued(sam, "Your turn")

@@ -77,7 +77,7 @@ export function cuePanel(desk) {
     const isYours = Boolean(cue?.isYours);
     element.hidden = !cue;
     element.classList.toggle("acting", isYours && !view.ask && view.yours.includes(String(view.fight.acting)));
-    element.classList.toggle("yours", isYours && view.yours.length > 0);
+    element.classList.toggle("yours", isYours && Boolean(view.yours.length || view.ask));
     redrawFor(words, cue, () => cue && [h("strong", {}, cue.text), cue.note && h("small", {}, cue.note)]);
     const [mustChoose, isEarly] = [
       isPlayer && !view.yours.length && !view.ask,
