@@ -21,7 +21,8 @@ from tests.bench.measure import report
 from tests.bench.on_the_wire import client
 from tests.support import Service, rpc
 
-TABLES, PLAYERS, SECONDS_BETWEEN_MOVES, MOVES_AT_EACH = 300, 4, 2.0, 15
+TABLES, PLAYERS, SECONDS_BETWEEN_MOVES, MOVES_AT_EACH = 300, 4, 2.0, 18
+WARM_UP = 3  # of those moves, which are not timed
 EARLIER_TURNS = 8  # so that every view has its full share of the log from the first move
 SERIAL = re.compile(r'"serial":(\d+)')
 
@@ -142,9 +143,9 @@ async def tables():
                 memory.append(process.memory_info().rss / 2**20)
             cpu = sum(process.cpu_times()[:2]) - cpu
             service.kill()
-    waits = [1000 * wait for task in playing for wait in task.result()]
+    waits = [1000 * wait for task in playing for wait in task.result()[WARM_UP:]]
     slow = quantiles(waits, n=100)[98]
-    figure = f"{slow:.0f} ms; median {median(waits):.1f} ms; {1000 * cpu / len(waits):.1f} ms of CPU a move"
+    figure = f"{slow:.0f} ms; median {median(waits):.1f} ms; {1000 * cpu / TABLES / MOVES_AT_EACH:.1f} ms of CPU a move"
     name = f"{TABLES} tables: a move reaching all {PLAYERS + 1} watchers, 99th percentile (one run)"
     report(name, figure, "under 100 ms", slow < 100)
     report("The same, most memory", f"{max(memory):.0f} MiB", "under 300", max(memory) < 300)

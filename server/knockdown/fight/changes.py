@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from msgspec import Struct, to_builtins
+from msgspec.structs import replace
 
 from knockdown.engine.reading import read
 from knockdown.engine.tactics import Json
@@ -23,8 +24,8 @@ def _differences(old: Json, new: Json) -> Json:
 
 
 def _without_combatant(fighter: Fighter | None) -> Json:
-    fields: Json = plain(fighter) if fighter else {"combatant": None}
-    del fields["combatant"]
+    fields: Json = plain(replace(fighter, combatant={})) if fighter else {}
+    fields.pop("combatant", None)
     return fields
 
 
