@@ -9,7 +9,7 @@ from tests.web.driver import ANN, NEXT, ORC, START, join, say
 SWORD = {"name": "Sword", "skill": 16, "damage": "1d cut", "reach": "1", "parry": "11"}
 GUN = {"name": "Gun", "skill": 14, "damage": "1d pi", "range": "100/1000", "rof": 3}
 HERO = join("ann", "heroes", **{**ANN["combatant"], "weapons": [SWORD]})
-OGRE = join("ogre", "foes", hp_max=60, ht=14, dx=9, basic_speed=4, dodge=7, dr=3)
+OGRE = join("ogre", "foes", hp_max=60, ht=14, st=20, dx=9, basic_speed=4, dodge=7, dr=3)
 BLASTER = {"name": "Blaster", "skill": "6D", "damage": "4D", "type": "energy"}
 
 
@@ -138,10 +138,34 @@ async def test_defenses_have_scores_and_do_nothing_is_offered_when_the_page_roll
     await expect(phone.latest).to_contain_text("needs no roll to stay conscious")
 
 
-async def test_a_wait_is_asked_about_when_the_page_rolls(phone):
-    await scene(phone, HERO, ORC, START, say("wait"), NEXT, dice="thrown")
-    await expect(phone.move.get_by_role("heading", level=2)).to_have_text("Orc’s turn")
-    await phone.tap(starting(phone, "Axe"))
+async def test_a_grenade_a_move_an_unlisted_attack_and_a_wait(phone):
+    grenade = {"name": "Grenade", "skill": 14, "damage": "1d cr ex", "range": "30"}
+    await scene(phone, join("ann", "heroes", **{**ANN["combatant"], "weapons": [grenade]}), ORC, OGRE, START)
+    await phone.move.get_by_text("Options").click()
+    await phone.move.get_by_label("At the ground").check()
+    await phone.move.get_by_label("Tags").fill("silver, holy")
+    await phone.move.get_by_text("Near the blast").click()
+    await phone.move.get_by_role("group", name="Ogre").get_by_label("Aside").fill("9")
+    await phone.tap(starting(phone, "Grenade"))
+    (thrown,) = (await entry(phone, 5))["attacks"]
+    assert (thrown["ground"], thrown["tags"]) == (True, ["silver", "holy"])
+    assert thrown["caught"] == [{"who": "ogre", "aside": 9}]
+
+    await phone.play(NEXT)
+    await phone.play(NEXT)
+    await phone.tap("Move", phone.move.get_by_role("group", name="Maneuver"))
+    await phone.move.get_by_label("Yards", exact=True).fill("1")
+    await phone.tap(starting(phone, "Move to a distance"))
+    assert await entry(phone, 8) == {"kind": "act", "maneuver": "move", "target": "ann", "distance": 1}
+
+    await phone.play(NEXT, say("wait"), NEXT, NEXT)
+    await phone.set_dice("thrown")
+    await phone.tap("Other", phone.move)
+    await phone.tap("Another attack")
+    await phone.move.get_by_label("Weapon", exact=True).fill("punch")
+    await phone.move.get_by_label("Skill", exact=True).fill("12")
+    await phone.move.get_by_label("Damage", exact=True).fill("2d cr")
+    await phone.tap(starting(phone, "Roll the attack 12"))
     await expect(phone.move.get_by_role("heading", level=3)).to_contain_text("set off the Wait")
 
 

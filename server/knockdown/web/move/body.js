@@ -126,10 +126,3 @@ export function bodyView(desk, picking, { costs = false } = {}) {
   const labelOf = (/** @type {string} */ id) => parts.find((part) => part.id === id)?.label.toLowerCase() ?? id;
   return { element, show, labelOf };
 }
-
-/** DR and cripplings as they stand, for a sheet. @type {(desk: Desk, who: string) => Element} */
-export function bodyOf(desk, who) {
-  const { element, show } = bodyView(desk);
-  show(who);
-  return element;
-}
