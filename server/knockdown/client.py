@@ -72,7 +72,7 @@ class Client:
             async with session.post(
                 f"{self._url}/rpc", data=_request(method, params), headers={"Content-Type": "application/json"}
             ) as response:
-                result: dict[str, Any] = _unless_refused(await response.json())["result"]
+                result: dict[str, Any] = _unless_refused(await response.json(loads=msgspec.json.decode))["result"]
         return result
 
     async def _listen(self, method: str, params: Json) -> AsyncGenerator[dict[str, Any], None]:

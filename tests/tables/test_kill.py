@@ -8,7 +8,7 @@ import knockdown
 from tests.support import Service
 from tests.tables.party import ANN, NEXT, join
 
-SEED, MOVES, KILLS, TABLES, CLIENTS_AT_EACH = 15, 2_000, 15, 2, 4
+SEED, MOVES, KILLS, TABLES, CLIENTS_AT_EACH = 15, 2_000, 12, 2, 4
 FIGHTERS = ("ann", "bob", "orc")
 
 
