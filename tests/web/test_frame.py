@@ -32,6 +32,12 @@ async def test_a_double_tap_does_one_thing(phone):
     assert (await twice("Next turn", phone.bar))["fight"]["acting"] == "orc"
     assert (await twice("Undo", phone.bar))["entries"] == 4
 
+    await phone.show("roster")
+    await twice("Orc", phone.roster)
+    await twice("Remove", phone.dialog)
+    assert (await twice("Remove", phone.dialog))["fight"]["order"] == ["ann", "bo"]
+    await expect(phone.dialog).to_have_count(0)
+
     # The dialog's button lies over the bar's, which the second tap would find.
     await phone.tap("Menu")
     await phone.tap("Carry survivors on")
@@ -39,7 +45,7 @@ async def test_a_double_tap_does_one_thing(phone):
     await phone.tap("Menu")
     await phone.tap("Carry survivors on")
     view = await twice("End the fight", phone.dialog)
-    assert (view["entries"], view["fight"]["round"]) == (5, 0)
+    assert (view["entries"], view["fight"]["round"]) == (6, 0)
     await expect(phone.dialog.get_by_role("button", name="Carry on")).to_be_visible()
 
 

@@ -1,5 +1,7 @@
 """The log, and corrections."""
 
+import re
+
 from playwright.async_api import expect
 
 import knockdown
@@ -8,8 +10,14 @@ from tests.web.driver import ANN, NEXT, ORC, START, join, say
 
 async def test_a_blow_is_corrected_removed_and_brought_back(phone):
     await phone.set_dice("auto")
-    await phone.play(ANN, ORC, START, say("hit orc 1d-1 cr"), NEXT, NEXT)
-    await phone.play({"kind": "edit", "who": "orc", "combatant": {"hp_max": 30}})
+    await phone.play(ANN, ORC, START, say("hit orc 1d cr"), NEXT, NEXT)
+    await phone.show("roster")
+    await phone.tap("Orc", phone.roster)
+    await phone.tap("Edit")
+    await phone.dialog.get_by_label("Maximum HP").fill("30")
+    await phone.tap("Save")
+    await expect(phone.latest).to_contain_text("14 to 30")
+    await phone.reload()
     await phone.correct(4, {"Orc: Damage": 2})
     assert (await phone.sheet("orc"))["hp"] == 12
     await expect(phone.log.get_by_role("heading", level=3)).to_have_text(["Round 2", "Round 1", "Before the fight"])
@@ -18,7 +26,7 @@ async def test_a_blow_is_corrected_removed_and_brought_back(phone):
     await phone.tap("Correct", phone.entry(4))
     await phone.dialog.get_by_label("Orc: Damage", exact=False).first.fill("60")
     await phone.tap("Save")
-    await expect(phone.dialog.locator(".kd-problem").last).to_contain_text("0 to 5")
+    await expect(phone.dialog.locator(".kd-problem").last).to_contain_text("1 to 6")
     await phone.check_access()
     await phone.page.keyboard.press("Escape")
     await phone.tap("Discard")
@@ -67,6 +75,19 @@ async def test_an_attack_gets_other_rolls_another_defense_and_another_line(phone
     await phone.tap("Save")
     await expect(phone.entry(4)).to_contain_text("All-Out Defense")
     assert (await phone.sheet("orc"))["hp"] == 14
+
+
+async def test_a_d6_attack_is_turned_on_another_target_and_part(open_page):
+    phone = await open_page(game="d6")
+    await phone.set_dice("auto")
+    await phone.play(*(join(who, con="3D") for who in ("al", "bo", "cy")), {**START, "order": ["al", "bo", "cy"]})
+    await phone.play(say("attack bo skill 20D damage 1D difficulty 5"))
+    await phone.open_entry(5)
+    await phone.tap("Correct", phone.entry(5))
+    await phone.dialog.get_by_label("Target").select_option(label="Cy")
+    await phone.dialog.get_by_label("Location").select_option(label="Eye")
+    await phone.tap("Save")
+    await expect(phone.entry(5)).to_contain_text(re.compile("Cy.*eye"))
 
 
 async def test_every_initiative_roll_can_be_corrected_later(open_page):

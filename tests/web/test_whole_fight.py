@@ -6,7 +6,9 @@ from playwright.async_api import expect
 from tests.pictures import picture
 from tests.web.driver import LAPTOP, PHONE
 
-SAME_DICE = "let drawn = 7; crypto.getRandomValues = (numbers) => numbers.map(() => ++drawn)"
+SAME_DICE = """let drawn = 7;
+const random = crypto.getRandomValues.bind(crypto); // which axe uses too
+crypto.getRandomValues = (list) => (list instanceof Uint32Array ? list.map(() => ++drawn) : random(list));"""
 
 
 def sides_up(view):
@@ -48,7 +50,7 @@ async def test_the_sample_fight(open_page, screen):
 
     await table.tap("Try a sample fight")
     await expect(table.bar).to_contain_text("Round 1")
-    for _ in range(7):
+    for _ in range(8):
         await take_turn(table, at_defense)
     if screen is LAPTOP:
         await picture(table.page, "page-laptop")
@@ -65,5 +67,6 @@ async def test_the_sample_fight(open_page, screen):
         assert view["fight"]["round"] < 20
         await take_turn(table, at_defense)
     await table.tap("End the fight")
+    await table.tap("End it")
     await expect(table.bar).to_contain_text("Not in a fight")
     assert len(defenses) > 5
