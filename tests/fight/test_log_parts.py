@@ -45,5 +45,7 @@ def test_what_is_left_out_cannot_be_corrected_and_no_file_may_leave_anything_out
 
 def test_a_blow_moved_to_another_fighter_keeps_its_damage():
     log = knockdown.call("log.amend", {"log": WHOLE, "entry": 4, "given": {"4.orc.damage": 2}})["log"]
-    moved = knockdown.call("log.amend", {"log": log, "entry": 4, "commands": [{"kind": "say", "text": "hit ann 2d cut"}]})
+    moved = knockdown.call(
+        "log.amend", {"log": log, "entry": 4, "commands": [{"kind": "say", "text": "hit ann 2d cut"}]}
+    )
     assert [(roll["key"], roll["total"]) for roll in moved["rolls"]] == [("4.ann.damage", 2)]

@@ -1,6 +1,8 @@
 """The table page, as someone at the table uses it."""
 
+import asyncio
 import re
+import time
 
 from playwright.async_api import expect
 
@@ -53,7 +55,13 @@ class Driver:
         await target.click(trial=True)
         await self.page.keyboard.press("Shift")  # the page takes that trial for a tap
         box = await target.bounding_box()
-        await self.page.mouse.dblclick(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=gap_ms / 2)
+        spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left", "clickCount": 1}
+        session, start = await self.page.context.new_cdp_session(self.page), time.time()
+        for at in (start, start + gap_ms / 1000):  # stamped, so that a busy machine cannot stretch the gap
+            await asyncio.sleep(max(0, at - time.time()))
+            for kind in ("mousePressed", "mouseReleased"):
+                await session.send("Input.dispatchMouseEvent", {**spot, "type": kind, "timestamp": at})
+        await session.detach()
 
     async def show(self, panel):
         """`roster`, `move` or `log`. A laptop shows them all anyway."""
@@ -82,7 +90,7 @@ class Driver:
         return await self.desk(
             "(desk, [revision, asked]) => new Promise((done, fail) => {"
             " setTimeout(fail, 15000, new Error('Nothing happened.'));"
-            " desk.subscribe((view) => (view.ask ? view.ask.key !== asked : view.revision > revision) && done(view)); })",
+            " desk.subscribe((now) => (now.ask ? now.ask.key !== asked : now.revision > revision) && done(now)); })",
             [revision, asked],
         )
 

@@ -15,13 +15,13 @@ from knockdown.engine.names import counted
 from knockdown.engine.reading import read
 from knockdown.engine.ruleset import Job, finish
 from knockdown.engine.tactics import Json
-from knockdown.engine.wire import Answer, Waiting
+from knockdown.engine.wire import Waiting
 from knockdown.fight import changes
 from knockdown.fight.entries import Entry, Saved, Splice
 from knockdown.fight.format1 import from_the_page
 from knockdown.fight.game import game_called
 from knockdown.fight.play import Outcome, Umpire
-from knockdown.fight.replay import Replay, recorded, struck_out
+from knockdown.fight.replay import Replay, following_the_blow, recorded, struck_out
 from knockdown.fight.roster import changed_figures, changed_sheet
 from knockdown.fight.state import Fight, read_fight
 from knockdown.fight.wire import Dicing, Played
@@ -210,21 +210,10 @@ class Log:
         entry = replace(self._entry(number), removed=False)
         if commands is not None:
             said = " ".join(str(each.get("text", "")) for each in commands).strip()
-            given = entry.given | self._following_the_blow(entry, commands)
+            scene = Umpire(self.game, Dicing(), "").scene(self._fight_before(number - self._earlier - 1))
+            given = entry.given | following_the_blow(entry, commands, scene)
             entry = replace(entry, commands=list(commands), said=said, given=given)
         return self._correct(number, entry, dicing, "Amended")
-
-    def _following_the_blow(self, entry: Entry, commands: Sequence[Json]) -> dict[str, Answer]:
-        """A blow from nobody keeps its dice under its victim's name. Turned on another, it does the same damage."""
-        was, now = (
-            [each.get("who") for each in sent if each.get("kind") == "apply"] for sent in (entry.commands, commands)
-        )
-        if len(was) != 1 or len(now) != 1 or not isinstance(now[0], str) or now[0] not in self.fight.fighters:
-            return {}
-        own = [roll for roll in entry.rolls if roll.who == was[0] and roll.key in entry.given]
-        attackers = {name for name, purpose in self.game.purposes.items() if purpose.attackers}
-        old, new = f"{entry.id}.{was[0]}.", f"{entry.id}.{now[0]}."
-        return {new + roll.key.removeprefix(old): entry.given[roll.key] for roll in own if roll.purpose in attackers}
 
     def reroll(self, key: str, dicing: Dicing, seed: str) -> Job[Result]:
         """For Luck. Every other roll of that entry is on record, so a new seed throws only this one afresh."""

@@ -9,13 +9,15 @@ from msgspec.structs import replace
 from knockdown.engine.errors import KnockdownError, illegal
 from knockdown.engine.ruleset import Job
 from knockdown.engine.tactics import Json
+from knockdown.engine.wire import Answer
 from knockdown.fight import changes, turns
 from knockdown.fight.entries import Entry
 from knockdown.fight.game import Game
 from knockdown.fight.play import Outcome, Umpire
 from knockdown.fight.scene import FightScene
 from knockdown.fight.state import Fight
-from knockdown.fight.wire import Dicing
+from knockdown.fight.typed import read_line
+from knockdown.fight.wire import Dicing, Say
 
 _NAMES_A_FIGHTER = re.compile(r"\.(who|target|before|after|order|give_way)(\[\d+\])?$")
 
@@ -40,6 +42,26 @@ def recorded(entry: Entry, before: Fight, outcome: Outcome) -> Entry:
 def struck_out(entry: Entry, why: str) -> Entry:
     """It keeps its line, so that the log shows what is struck out."""
     return replace(entry, wounds=[], rolls=[], steps=[], notices=[], change=None, struck=why)
+
+
+def _victim(commands: Sequence[Json], scene: FightScene) -> str | None:
+    """The one fighter that these apply events to, if that is all that they do."""
+    try:
+        if len(commands) == 1 and isinstance(typed := scene.game.read_command(commands[0]), Say):
+            commands = read_line(scene, typed.text)
+    except KnockdownError:
+        return None  # the replay says what is wrong with it
+    who = commands[0].get("who") if len(commands) == 1 and _has(commands, "apply") else None
+    return who if isinstance(who, str) and who in scene.fight.fighters else None
+
+
+def following_the_blow(entry: Entry, commands: Sequence[Json], scene: FightScene) -> dict[str, Answer]:
+    """A blow from nobody has its dice under its victim's name. Turned on another, it must do the same damage."""
+    was, now = _victim(entry.commands, scene), _victim(commands, scene)
+    attackers = {name for name, purpose in scene.game.purposes.items() if purpose.attackers}
+    keys = [roll.key for roll in entry.rolls if roll.purpose in attackers and roll.key in entry.given]
+    old, new = f"{entry.id}.{was}.", f"{entry.id}.{now}."
+    return {new + key.removeprefix(old): entry.given[key] for key in keys} if was and now else {}
 
 
 def _has(commands: Sequence[Json], *kinds: str) -> bool:
