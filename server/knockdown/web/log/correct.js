@@ -89,8 +89,9 @@ function actEditor(desk, command) {
       withKnownLocation(desk, aimed),
     );
   };
-  if (!Array.isArray(command.attacks)) return aim(command, command.action === "attack" && "aim");
-  const attacks = command.attacks.map((attack) => aim(attack ?? {}, "location"));
+  const place = desk.game.moves?.forms?.find(({ location }) => location)?.location ?? false;
+  if (!Array.isArray(command.attacks)) return aim(command, !command.maneuver && Boolean(command.target) && place);
+  const attacks = command.attacks.map((attack) => aim(attack ?? {}, place));
   return together(attacks, (read) => ({ ...command, attacks: read }));
 }
 
