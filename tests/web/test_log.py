@@ -60,7 +60,7 @@ async def test_an_attack_gets_other_rolls_another_defense_and_another_line(phone
     await phone.correct(4, {"Ann: Damage": 3})
     await expect(phone.entry(4)).to_contain_text("4 injury to the torso")
     await phone.tap("Correct", phone.entry(4))
-    await phone.dialog.get_by_label("Location").select_option(label="Right leg")
+    await phone.dialog.get_by_label("Location", exact=True).select_option(label="Right leg")
     await phone.tap("Save")
     await expect(phone.entry(4)).to_contain_text("4 injury to the right leg")
     await phone.tap("Correct", phone.entry(4))
@@ -85,7 +85,7 @@ async def test_a_d6_attack_is_turned_on_another_target_and_part(open_page):
     await phone.open_entry(5)
     await phone.tap("Correct", phone.entry(5))
     await phone.dialog.get_by_label("Target").select_option(label="Cy")
-    await phone.dialog.get_by_label("Location").select_option(label="Eye")
+    await phone.dialog.get_by_label("Location", exact=True).select_option(label="Eye")
     await phone.tap("Save")
     await expect(phone.entry(5)).to_contain_text(re.compile("Cy.*eye"))
 
