@@ -1,6 +1,5 @@
 """A shared table, from the seat of one key."""
 
-import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing
 from random import uniform
@@ -40,6 +39,12 @@ def _pauses(patience: float) -> Iterator[float]:
         pause = min(pause * 1.5, 2.0)
 
 
+async def _sleep(seconds: float) -> None:
+    import asyncio  # the package must load without it, as it does in a browser
+
+    await asyncio.sleep(seconds)
+
+
 class SharedTable:
     """From `Client.open_table` or `Client.table`. Most methods return the view, as a dict.
 
@@ -58,7 +63,7 @@ class SharedTable:
             except ConnectionError:
                 if (pause := next(pauses, None)) is None:
                     raise
-            await asyncio.sleep(pause)
+            await _sleep(pause)
 
     async def _change(self, verb: str, **params: Any) -> dict[str, Any]:
         return await self._ask(verb, **{"id": token_urlsafe(12), **params})
@@ -89,7 +94,7 @@ class SharedTable:
             except ConnectionError:
                 if (pause := next(pauses, None)) is None:
                     raise
-            await asyncio.sleep(pause)
+            await _sleep(pause)
 
     async def _views(self) -> AsyncGenerator[View, None]:
         """Over one connection, where a push can overtake the answer to `table.watch`."""
