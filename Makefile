@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench generate lock
+.PHONY: run test lint bench module generate lock
 
 run: .venv/run.stamp
 	$(BIN)/knockdown serve $(ARGS)
@@ -18,7 +18,11 @@ lint: .venv/dev.stamp node_modules/.package-lock.json
 	npx biome ci --error-on-warnings .
 	npx tsc -p .
 
-bench: .venv/dev.stamp
+# dist/knockdown.zip: the Foundry module with the built-in rules. The service and the wheel have them from then on too.
+module: .venv/run.stamp node_modules/.package-lock.json
+	$(BIN)/python -m tools.build_module $(REPOSITORY)
+
+bench: .venv/dev.stamp node_modules/.package-lock.json
 	$(BIN)/python -m tests.bench $(ARGS)
 
 # protocol/openrpc.json and the tables in docs/, from the code's own data

@@ -1,10 +1,17 @@
+import fcntl
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 from playwright.async_api import async_playwright
 
 from knockdown.service.app import make_app
 from tests.support import Service, rpc
+from tools import build_runtime
 from tools.install_test_programs import system_browser
+
+# Whether or not `make module` has been run, an install has the built-in rules only where a test gives it them.
+os.environ["KNOCKDOWN_RUNTIME"] = os.devnull
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150, suppress_health_check=list(HealthCheck)
@@ -26,6 +33,20 @@ SWITCHED_OFF = (
 @pytest.fixture(scope="session")
 def service():
     with Service() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def runtime(tmp_path_factory):
+    """The folder of the built-in rules, not to be written to. The lock spares a second process the same build."""
+    with (tmp_path_factory.getbasetemp().parent / "runtime.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        return build_runtime.build()
+
+
+@pytest.fixture(scope="session")
+def service_with_runtime(runtime):
+    with Service(env={**os.environ, "KNOCKDOWN_RUNTIME": str(runtime)}) as running:
         yield running
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import click
 
-from knockdown.service.module_package import MODULE_ID, archive, module_files
+from knockdown.service.module_package import MODULE_ID, WITHOUT_RUNTIME, archive, module_files
+from knockdown.service.runtime import runtime_files
 
 
 @click.command("install-module")
@@ -24,12 +25,16 @@ def install_module(data_dir: Path | None, zip_file: Path | None) -> None:
     if zip_file:
         zip_file.write_bytes(archive())
         click.echo(f"Wrote {zip_file}. Upload it to your host as a custom module.")
-        return
-    target = _data_folder(data_dir) / "modules" / MODULE_ID
-    _replace(target)
-    click.echo(f"Installed the module in {target}")
-    click.echo("Restart Foundry, then switch Knockdown on under Game Settings > Manage Modules.")
-    click.echo("To start the service with a double-click, run `knockdown shortcut`.")
+    else:
+        target = _data_folder(data_dir) / "modules" / MODULE_ID
+        _replace(target)
+        click.echo(f"Installed the module in {target}")
+        click.echo("Restart Foundry, then switch Knockdown on under Game Settings > Manage Modules.")
+    if runtime_files():
+        click.echo("The rules are built in, so there is nothing else to start.")
+    else:
+        click.echo(WITHOUT_RUNTIME)
+        click.echo("To start the service with a double-click, run `knockdown shortcut`.")
 
 
 def usual_folders(platform: str) -> list[Path]:

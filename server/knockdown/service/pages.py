@@ -1,11 +1,13 @@
 """What the service hands out besides answers. All of it is read into memory: no request names a file on disk."""
 
+import asyncio
 from functools import cache, partial
 from pathlib import Path
 
 from aiohttp import web
 
-from knockdown.service.module_package import archive, files_under, manifest, module_files
+from knockdown.service.module_package import archive, manifest, module_files
+from knockdown.service.runtime import HOW_TO_GET, files_under, fingerprint, runtime_files
 
 # Not the `mimetypes` module: Windows' registry often calls JavaScript plain text, which browsers will not run.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".json": "application/json"}
@@ -13,11 +15,15 @@ _HEADERS = {
     "Cache-Control": "no-cache",
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'",
 }
+_RUNTIME_TYPES = {**_TYPES, ".wasm": "application/wasm", ".zip": "application/zip", ".txt": "text/plain"}
+# A Worker has the policy of its own script, and not the page's.
+_RUNTIME_HEADERS = {**_HEADERS, "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"}
 
 
 def add_routes(app: web.Application) -> None:
     app.router.add_get("/module.json", _manifest)
     app.router.add_get("/module.zip", _archive)
+    app.router.add_get("/runtime/{name:.+}", _runtime_file)
     for path, body in _page_files().items():
         app.router.add_get(path, partial(_file, body, _TYPES[Path(path).suffix or ".html"]))
 
@@ -38,10 +44,26 @@ async def _file(body: bytes, content_type: str, _: web.Request) -> web.Response:
     return web.Response(body=body, content_type=content_type, charset="utf-8", headers=_HEADERS)
 
 
+@cache
+def _runtime_tag() -> str:
+    return fingerprint(runtime_files())
+
+
+async def _runtime_file(request: web.Request) -> web.Response:
+    """They are megabytes, so a browser that has them is told to keep them."""
+    name = request.match_info["name"]
+    if name not in runtime_files():
+        raise web.HTTPNotFound(text=None if runtime_files() else f"This install has no built-in rules. {HOW_TO_GET}")
+    headers = {**_RUNTIME_HEADERS, "ETag": f'"{_runtime_tag()}"'}
+    if any(tag.value == _runtime_tag() for tag in request.if_none_match or ()):
+        return web.Response(status=304, headers=headers)
+    return web.Response(body=runtime_files()[name], content_type=_RUNTIME_TYPES[Path(name).suffix], headers=headers)
+
+
 async def _manifest(request: web.Request) -> web.Response:
     scheme = "https" if request.secure or request.headers.get("X-Forwarded-Proto") == "https" else "http"
     return web.json_response(manifest(f"{scheme}://{request.host}"))
 
 
 async def _archive(_: web.Request) -> web.Response:
-    return web.Response(body=archive(), content_type="application/zip")
+    return web.Response(body=await asyncio.to_thread(archive), content_type="application/zip")

@@ -24,6 +24,9 @@ export class Unreachable extends Error {}
 /** The connection was open, but the reply did not come in time. */
 export class Silence extends Unreachable {}
 
+/** Whether it may take seconds. @param {string} method */
+export const isLong = (method) => /\.(odds|advise|simulate)$/.test(method);
+
 /** @typedef {"connecting" | "connected" | "down" | "blocked" | "token" | "protocol"} Status */
 
 export class ServiceClient {

@@ -13,7 +13,7 @@ Level = Literal["healthy", "stunned", "wounded", "severely_wounded", "incapacita
 Side = Literal["right", "left"]
 Form = Literal["impaling", "bullet", "beam", "projectile", "other"]
 Distance = Annotated[float, Meta(ge=0, le=MAX_NUMBER)]
-WeaponForm = Annotated[Form | None, form("Form", "Left out: a beam if energy, else other.")]
+shown = form  # for a class with a field of that name
 
 
 class Ranges(Input, frozen=True):
@@ -28,12 +28,12 @@ class Ranges(Input, frozen=True):
 class Weapon(Input, frozen=True):
     """For attacks in a fight. One with a `difficulty` is for melee; the rest shoot."""
 
-    name: Annotated[Name, form("Weapon")]
-    skill: Annotated[Name, form("Skill", "A die code such as 4D+1.")]
-    damage: Annotated[Name, form("Damage", "Such as 4D or 5D stun.")]
-    type: Annotated[Name, form("Type", choices="damage_types")] = "physical"
-    difficulty: Annotated[Score | None, form("Difficulty", "For melee. Blank if it shoots.", main=True)] = None
-    form: WeaponForm = None  # from here on, this name hides the function
+    name: Annotated[Name, shown("Weapon")]
+    skill: Annotated[Name, shown("Skill", "A die code such as 4D+1.")]
+    damage: Annotated[Name, shown("Damage", "Such as 4D or 5D stun.")]
+    type: Annotated[Name, shown("Type", choices="damage_types")] = "physical"
+    difficulty: Annotated[Score | None, shown("Difficulty", "For melee. Blank if it shoots.", main=True)] = None
+    form: Annotated[Form | None, shown("Form", "Left out: a beam if energy, else other.")] = None
     ranges: Ranges | None = None
     extreme: bool = False
     keeps_damage: bool = False
