@@ -15,7 +15,7 @@ from tests.web.relay import Relay
 TOKEN = "the-gms-own-token"
 SECRETS = [TOKEN, "7919", "Hidden dirk", '"seed"']
 DIRK = {**AXE, "name": "Hidden dirk"}
-CHIEF = join("orc", "foes", hp_max=12, fp_max=7919, ht=8, dx=11, basic_speed=5.75, dodge=3, weapons=[AXE, DIRK])
+CHIEF = join("orc", "foes", hp_max=4, fp_max=7919, ht=8, dx=11, basic_speed=5.75, dodge=3, weapons=[AXE, DIRK])
 FAST_ANN = join("ann", "heroes", hp_max=30, ht=14, dx=12, basic_speed=9, dodge=9, weapons=[AXE])
 LOOK_AGAIN = "dispatchEvent(new Event('online'))"
 SCAN = """(image) => {
@@ -231,7 +231,7 @@ async def test_an_open_ask_and_a_players_own_fight_outlast_sharing(open_page, ke
     crowd = [join(f"extra{n}", hp_max=9, ht=9, basic_speed=1, weapons=[AXE] * 30) for n in range(50)]
     await gm.play(ANN, ORC, *crowd, START)
     assert len(await gm.desk("(desk) => desk.export()")) > 256 * 1024  # so it goes in parts
-    await gm.set_dice("real")
+    await gm.set_dice("real", "ann")
     assert await gm.play(say("attack orc with axe")) == "asked"
     await roll(gm, "attack", 9)
     await expect(gm.page.locator("#question")).to_contain_text("Orc")
@@ -239,6 +239,7 @@ async def test_an_open_ask_and_a_players_own_fight_outlast_sharing(open_page, ke
     await share(gm)
     await expect(gm.dialog).to_contain_text("knockdown serve --lan")
     assert (await gm.view())["ask"] == asked
+    assert await gm.play(join("late", hp_max=9, ht=9, basic_speed=1)) == "waiting"  # for the ask to close
 
     await gm.tap("Open on another device")
     gms = await gm.page.get_by_role("textbox", name="Link").input_value()
@@ -247,7 +248,7 @@ async def test_an_open_ask_and_a_players_own_fight_outlast_sharing(open_page, ke
     assert "#" not in tablet.page.url
     await tablet.reload()
     await tablet.tap("Call off the move")
-    await expect(gm.latest).to_contain_text("cancelled")
+    await expect(tablet.latest).to_contain_text("Late joins")
 
     wifi = await relay()
     sam = await open_page(wifi, fragment=f"#token={TOKEN}")

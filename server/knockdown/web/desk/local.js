@@ -10,10 +10,9 @@
 import { Refusal, Unreachable } from "../../shared_js/client.js";
 import { diceSetting, forgetDice, keepDice } from "./dice.js";
 import * as outbox from "./outbox.js";
-import { keptOf, RECENT_ENTRIES, recordFrom, turnOf, viewOf } from "./record.js";
+import { keptOf, RECENT_ENTRIES, recordFrom, storeOf, turnOf, viewOf } from "./record.js";
 import { callWithLog, entriesOf, joined, shelvedEntries } from "./saved.js";
 import { open, playFirst } from "./sending.js";
-import { Store } from "./store.js";
 
 /** How long a caller waits for the rules before it is told that its move is saved and will follow. */
 const PATIENCE_MS = 1500;
@@ -50,7 +49,7 @@ export class LocalDesk {
     this.signal = this.#leaving.signal;
     this.#kept = recordFrom(ruleset, undefined);
     const catchUp = () => this.#update().then(() => this.#send());
-    this.#store = new Store(`fight.${ruleset}`, (stored) => recordFrom(ruleset, stored), catchUp);
+    this.#store = storeOf(ruleset, catchUp);
     this.ready = new Promise((resolve) => this.#events.addEventListener("change", () => resolve(), { once: true }));
     rules.events.addEventListener("change", catchUp, { signal: this.signal });
     document.addEventListener("visibilitychange", catchUp, { signal: this.signal });

@@ -34,6 +34,7 @@
  */
 
 import { setting } from "./settings.js";
+import { Store } from "./store.js";
 
 const FORMAT = 1;
 export const RECENT_ENTRIES = 60;
@@ -64,6 +65,10 @@ export function recordFrom(game, stored) {
     return fresh(stored.log, Array.isArray(stored.shelf) ? { shelf: stored.shelf } : {});
   return fresh(null, { damaged: { text: JSON.stringify(stored), why: "It is damaged." } });
 }
+
+/** @type {(game: string, onOtherTab?: () => void) => Store<Kept>} */
+export const storeOf = (game, onOtherTab = () => {}) =>
+  new Store(`fight.${game}`, (stored) => recordFrom(game, stored), onOtherTab);
 
 /** @type {(result: Json) => Pick<Kept, "log" | "shown">} */
 export const keptOf = ({ log, fight, legal, line, undo, redo }) => ({

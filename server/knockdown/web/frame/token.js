@@ -19,7 +19,7 @@ function tokenIn(text) {
 }
 
 /** A token in the address would be shown, bookmarked and passed on. */
-function takeLinked() {
+export function takeLinked() {
   const token = tokenIn(location.hash);
   if (token) history.replaceState(null, "", location.pathname + location.search);
   return token;

@@ -4,6 +4,7 @@
  * @import { Body, Part } from "./preview.js"
  */
 
+import { Unreachable } from "../../shared_js/client.js";
 import { button, h } from "../../shared_js/dom.js";
 import { plainError } from "../../shared_js/plain.js";
 import { redrawFor } from "../ui/redraw.js";
@@ -118,6 +119,7 @@ export function bodyView(desk, picking, { costs = false } = {}) {
       const problem = `The body cannot be shown. ${plainError(error)}`;
       const retry = button("Try again", () => show(who), { class: "small" });
       if (mine === asked) redrawFor(element, problem, () => [h("p", { class: "muted" }, problem), retry]);
+      if (error instanceof Unreachable) atNextChange(desk, () => mine === asked && show(who));
     }
     if (mine !== asked) return;
     shown = who;
@@ -125,4 +127,14 @@ export function bodyView(desk, picking, { costs = false } = {}) {
   }
   const labelOf = (/** @type {string} */ id) => parts.find((part) => part.id === id)?.label.toLowerCase() ?? id;
   return { element, show, labelOf };
+}
+
+/** A table's return after a lost link is a change too. @type {(desk: Desk, action: () => unknown) => void} */
+function atNextChange(desk, action) {
+  let calls = 0;
+  const stop = desk.subscribe(() => {
+    if (!calls++) return;
+    stop();
+    action();
+  });
 }

@@ -25,8 +25,11 @@ function heading({ view: { fight, legal, role, yours, asking }, game }) {
   const isMine = role === "gm" || yours.includes(String(fight.acting));
   const canMove = legal.some(({ command }) => command.kind === "act" && (command.who ?? fight.acting) === fight.acting);
   const states = game.conditions.filter(({ id }) => acting.combatant.conditions?.includes(id));
-  const done = game.moves ? "Nothing more to do this turn." : "Roll the attack at the table, and enter what hits.";
-  const hint = isMine && !asking && !canMove && (role === "gm" || game.moves) && done;
+  const entering = role === "gm" ? "enter" : "tell the GM";
+  const done = game.moves
+    ? "Nothing more to do this turn."
+    : `Roll the attack at the table, and ${entering} what hits.`;
+  const hint = isMine && !asking && !canMove && done;
   return [
     h("h2", {}, `${acting.name}’s turn`),
     h("span", { class: "eyebrow" }, `Round ${fight.round}`),

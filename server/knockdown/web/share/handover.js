@@ -1,18 +1,17 @@
 /**
  * From a fight on this device to a table, and back.
  * @import { Json } from "../../shared_js/protocol.js"
+ * @import { LocalDesk } from "../desk/local.js"
  * @import { Move } from "../desk/record.js"
  * @import { SharedDesk } from "../desk/shared.js"
  * @import { View } from "../desk/types.js"
  */
 
-import { Refusal, Unreachable } from "../../shared_js/client.js";
+import { Unreachable } from "../../shared_js/client.js";
 import { diceSetting, forgetDice, keepDice } from "../desk/dice.js";
-import { LocalDesk } from "../desk/local.js";
 import { letter, postOf } from "../desk/post.js";
-import { ServiceRules } from "../desk/rules.js";
-import { openSaved } from "../desk/saved.js";
-import { setting } from "../desk/settings.js";
+import { storeOf } from "../desk/record.js";
+import { keepSetting } from "../desk/settings.js";
 import { confirmed } from "../ui/dialog.js";
 import { download } from "../ui/files.js";
 import { host, leave, ownSeat } from "./seat.js";
@@ -67,25 +66,27 @@ export async function startSharing(desk) {
 }
 
 /**
- * Puts the table's fight in the place of the one that was shared.
+ * Puts the table's fight in the place of the one that was shared. The rules read it when the page next opens.
  * @type {(desk: SharedDesk, log: string) => Promise<boolean>} false if this browser cannot keep it
  */
-async function bringBack(desk, log) {
-  const rules = new ServiceRules();
-  if ((await rules.connect(setting("token") ?? "")) !== "connected") return false;
-  const local = new LocalDesk(rules, desk.game.id);
-  try {
-    const opened = await openSaved(rules, log);
-    await local.ready;
-    await local.replace({ ...opened, line: "Sharing has stopped. The fight is on this device again." });
-    copyDice(desk.seat.table, local.ruleset);
-    return !local.trouble;
-  } catch (error) {
-    if (error instanceof Refusal) return false;
-    throw error;
-  } finally {
-    local.close();
-  }
+async function bringBack({ game, view: { fight, legal, undo, redo }, seat }, log) {
+  const store = storeOf(game.id);
+  const shown = { fight, legal, undo, redo, line: "Sharing has stopped. The fight is on this device again." };
+  await store.update((kept) => {
+    Object.assign(kept, {
+      log,
+      shown,
+      game,
+      revision: kept.revision + 1,
+      shelf: [],
+      outbox: [],
+      recent: [],
+      refused: [],
+    });
+  });
+  copyDice(seat.table, game.id);
+  keepSetting("game", game.id);
+  return !store.trouble;
 }
 
 /** The table is deleted only once its fight is safe elsewhere, and only if nobody has moved since. @param {SharedDesk} desk */

@@ -2,7 +2,10 @@
 
 import { button, form, h, row, submit } from "../../shared_js/dom.js";
 import { LocalDesk } from "../desk/local.js";
+import { connected } from "../desk/rules.js";
+import { keepSetting } from "../desk/settings.js";
 import { SharedDesk } from "../desk/shared.js";
+import { takeLinked } from "../frame/token.js";
 import { openDialog } from "../ui/dialog.js";
 import { cuePanel, diceTick, fighterChoices } from "./cue.js";
 import { watchDoor } from "./door.js";
@@ -17,7 +20,20 @@ export function sharedDesk() {
   if (!seat) return null;
   const desk = new SharedDesk(seat);
   watchDoor(desk);
+  keepLinkedToken(desk);
+  addEventListener("hashchange", () => keepLinkedToken(desk));
   return desk;
+}
+
+/** A table does without the service's token, but the fight will need it when it comes back. @param {SharedDesk} desk */
+async function keepLinkedToken(desk) {
+  const token = takeLinked();
+  if (!token) return;
+  await connected(desk.rules);
+  await desk.call("service.hello", { token }).then(
+    () => keepSetting("token", token),
+    () => {}, // an old link
+  );
 }
 
 /** Once the panels are on it. @param {SharedDesk} desk */
