@@ -215,6 +215,7 @@ async def test_house_rules_are_neither_dropped_unasked_nor_overwritten_by_anothe
     await fill(one.dialog, Seconds_in_a_round=15)
     await one.check_access()
     await one.tap("Save")
+    await expect(one.page.get_by_role("dialog", name="House rules")).to_have_count(0)
     assert (await one.view())["fight"]["options"] == {"round_seconds": 15}
     await other.dialog.get_by_label("Roll to keep hold").check()
     await other.tap("Save")
