@@ -29,10 +29,6 @@ class Link:
         await page.route_web_socket("**/ws", connect)
 
 
-def lines(view):
-    return [entry["line"] for entry in view["log"]]
-
-
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="Windows cannot suspend a process")
 async def test_moves_made_in_two_tabs_while_the_service_is_stopped_are_all_played_once(open_page):
     with Service() as service:
