@@ -1,5 +1,6 @@
 """The bar, the menu, the keyboard, and the token."""
 
+import os
 import re
 
 from playwright.async_api import expect
@@ -122,3 +123,17 @@ async def test_a_token_is_asked_for_truthfully_and_no_old_link_erases_it(open_pa
         await typed.page.get_by_label("Token").fill(" a+b c ")
         await typed.tap("Connect")
         await typed.ready()
+
+
+async def test_lan_keeps_its_token_and_its_link_lets_a_phone_in(open_page, tmp_path):
+    env = {**os.environ, "HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path)}
+    with Service("--lan", "--host", "127.0.0.1", env=env) as service:
+        token = re.search(r"Token\s+(\S+)", service.banner)[1]
+        service.kill()
+        service.start()
+        assert f"{service.url}/#token={token}" in service.banner
+        assert "▀" in service.banner  # the QR code
+        phone = await open_page(service, fragment=f"#token={token}")
+        await phone.reload()
+        assert await phone.play(ANN) == "done"
+        assert token not in phone.page.url + service.log
