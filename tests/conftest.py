@@ -28,6 +28,8 @@ SWITCHED_OFF = (
     "LensOverlay,MediaRouter,PaintHolding,SuppressFullscreenFromUnfocusedView,ThirdPartyStoragePartitioning,"
     "AvoidCorsURLLoaderRestartOnRedirect,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
 )
+# These names lead to loopback, but a browser does not count them as secure.
+AS_ON_A_LAN = "--host-resolver-rules=MAP *.lan.test 127.0.0.1"
 
 
 @pytest.fixture(scope="session")
@@ -56,7 +58,7 @@ async def browser():
     async with async_playwright() as playwright:
         launched = await playwright.chromium.launch(
             executable_path=system_browser(),
-            args=["--disable-gpu", "--disable-quic", f"--disable-features={SWITCHED_OFF}"],
+            args=["--disable-gpu", "--disable-quic", f"--disable-features={SWITCHED_OFF}", AS_ON_A_LAN],
         )
         yield launched
         await launched.close()
