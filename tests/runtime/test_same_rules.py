@@ -4,12 +4,16 @@ import base64
 import gzip
 import json
 
+from knockdown.engine.nesting import SAFE_TO_PARSE
+from knockdown.rpc.limits import MAX_MESSAGE_BYTES
 from knockdown.rpc.openrpc import ALL_METHODS
 from knockdown.rules import RULESETS
 from knockdown.rules.gurps.traits import NAMES
 from tests.rules.test_conformance import request_for
+from tests.sheets.samples import REAL
 from tests.support import AVERAGE, ROOT, TURN, blow, conformance, rpc
 
+CASES = [case for path in sorted((ROOT / "protocol/conformance").iterdir()) for case in conformance(path.name)]
 EXCHANGE = """async (messages) => {
   const worker = new Worker("/runtime/worker.js", { type: "module" });
   const replies = [];
@@ -27,17 +31,12 @@ EXCHANGE = """async (messages) => {
 def seeded(method, params):
     """Or each side would draw a seed of its own."""
     takes_one = method in ALL_METHODS and "seed" in ALL_METHODS[method].params.__struct_fields__
-    return rpc(method, {"seed": 1, **params} if takes_one else params)
+    return rpc(method, {"seed": "same", **params} if takes_one else params)
 
 
 def conformance_calls():
-    for path in sorted((ROOT / "protocol/conformance").iterdir()):
-        for case in conformance(path.name):
-            yield (
-                seeded(case["method"], case["params"])
-                if "method" in case
-                else seeded("gurps.resolve", request_for(case))
-            )
+    for case in CASES:
+        yield seeded(case["method"], case["params"]) if "method" in case else seeded("gurps.resolve", request_for(case))
 
 
 def files():
@@ -46,11 +45,20 @@ def files():
     xml = (ROOT / "tests/sheets/fixtures/ogre.gca5").read_text("utf-8-sig")
     yield from (xml.replace("utf-8", name).encode(name, "replace") for name in ("utf-16", "windows-1252", "shift_jis"))
     yield from (b"", b"[" * 100_000, b'{"a":' * 100_000, b"<a>" * 100_000 + b"</a>" * 100_000)
+    deep = json.loads((ROOT / "tests/sheets/fixtures/ogre-v5.gcs").read_bytes())
+    for _ in range(SAFE_TO_PARSE // 2 - 5):
+        deep["traits"] = [{"name": "Group", "children": deep["traits"]}]
+    yield json.dumps(deep).encode()
+    old, group = (ROOT / "tests/sheets/fixtures/ogre-xml.gcs").read_bytes(), b"advantage_container>"
+    for depth in (SAFE_TO_PARSE - 10, 5_000):
+        yield old.replace(b"<" + group, (b"<" + group) * depth).replace(b"</" + group, (b"</" + group) * depth)
+    yield from (path.read_bytes() for path in REAL)
 
 
 def file_calls():
     for data in files():
-        yield rpc("character.read", {"base64": base64.b64encode(data).decode()})
+        if len(data) < MAX_MESSAGE_BYTES // 2:
+            yield rpc("character.read", {"base64": base64.b64encode(data).decode()})
         packed = base64.b64encode(gzip.compress(data)).decode()
         yield rpc("character.load", {"ruleset": "gurps", "base64": packed, "gzip": True})
     yield from (rpc("character.samples", {"ruleset": game}) for game in RULESETS)
@@ -85,4 +93,8 @@ async def test_every_conformance_case_method_file_and_slip(window, service_with_
         (sent[:300], ours, its) for sent, ours, its in zip(messages, replies, served, strict=True) if ours != its
     ] == []
     assert not any("has a bug" in reply for reply in replies)
-    assert sum("Is it High Pain Threshold?" in reply for reply in replies) > 0
+    # Alike, and not by being refused alike.
+    refused = ["error" in json.loads(reply) for reply in replies]
+    assert refused[: len(CASES + examples)] == ["error" in case for case in CASES + examples]
+    assert any("Is it High Pain Threshold?" in reply for reply in replies)
+    assert sum('"outcomes"' in reply for reply in replies) > len(RULESETS)

@@ -1,6 +1,5 @@
 """JSON-RPC 2.0: one message in, at most one reply out. Every transport comes through here."""
 
-import re
 import traceback
 from collections.abc import Generator
 from typing import Any
@@ -21,6 +20,7 @@ from knockdown.engine.errors import (
     quoted,
 )
 from knockdown.engine.mending import mended, mended_json
+from knockdown.engine.nesting import SAFE_TO_PARSE, depth_of
 from knockdown.engine.reading import read
 from knockdown.engine.ruleset import Job, finish
 from knockdown.engine.wording import reword
@@ -49,9 +49,6 @@ _decode_message = msgspec.json.Decoder(Call | list[Raw]).decode
 _decode_call = msgspec.json.Decoder(Call).decode
 _encode = msgspec.json.Encoder().encode
 _RECORDING_NOTHING = ("log.open", "log.undo", "log.redo", "log.carry")
-_ESCAPE = re.compile(rb"\\.")
-_BRACKETS = bytes.maketrans(b"{}", b"[]")
-_ALL_BUT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 
 
 def answer(text: str) -> str | None:
@@ -207,35 +204,26 @@ def _parse(data: bytes) -> Call | list[Raw]:
     if len(data) > limits.MAX_MESSAGE_BYTES:
         raise too_large("message", limits.MAX_MESSAGE_BYTES)
     data = mended_json(data)
+    depth = depth_of(data) if data.count(b"{") + data.count(b"[") > limits.MAX_NESTING else 0
+    if depth > SAFE_TO_PARSE:
+        raise _too_deep()
     try:
         message: Call | list[Raw] = _decode_message(data)
     except msgspec.ValidationError:
         try:
             msgspec.json.decode(data, type=Raw)
-        except (msgspec.DecodeError, RecursionError):
+        except msgspec.DecodeError:
             raise KnockdownError(PARSE_ERROR, "The message is not JSON.") from None
         raise KnockdownError(INVALID_REQUEST, "A message is a JSON-RPC call, or a list of them.") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise KnockdownError(PARSE_ERROR, f"The message is not JSON: {error}") from None
-    except RecursionError:
-        raise _too_deep() from None
-    if data.count(b"{") + data.count(b"[") > limits.MAX_NESTING:
-        _check_nesting(data)
+    if depth > limits.MAX_NESTING:
+        raise _too_deep()
     if isinstance(message, list) and not message:
         raise KnockdownError(INVALID_REQUEST, "A batch needs at least one call.")
     if isinstance(message, list) and len(message) > limits.MAX_BATCH:
         raise KnockdownError(OVER_LIMIT, f"A batch holds at most {limits.MAX_BATCH} calls.")
     return message
-
-
-def _check_nesting(data: bytes) -> None:
-    """On valid JSON: keep the brackets outside strings, and peel off the innermost pairs a level at a time."""
-    structure = _ESCAPE.sub(b"", data).translate(_BRACKETS, _ALL_BUT_STRUCTURE)
-    brackets = b"".join(structure.split(b'"')[::2])
-    for _ in range(limits.MAX_NESTING):
-        brackets = brackets.replace(b"[]", b"")
-    if brackets:
-        raise _too_deep()
 
 
 def _too_deep() -> KnockdownError:

@@ -11,6 +11,7 @@ from defusedxml.ElementTree import fromstring
 
 from knockdown.engine.errors import BAD_FILE, KnockdownError
 from knockdown.engine.mending import mended, mended_json
+from knockdown.engine.nesting import SAFE_TO_PARSE, depth_of
 
 MOST_VALUES = 300_000  # a large character has a sixth of this; parsing more would hold up the service
 _OTHER_FILES = {
@@ -59,16 +60,17 @@ def _legacy_encoding(data: bytes) -> str:
 
 
 def parse_json(text: str) -> Any:
+    data = mended_json(text.encode())
+    if depth_of(data) > SAFE_TO_PARSE:
+        raise bad_file("it is nested too deeply.")
     try:
-        return json.loads(mended_json(text.encode()).decode(), strict=False)
+        return json.loads(data.decode(), strict=False)
     except json.JSONDecodeError as error:
         if error.pos >= len(text) or error.msg.startswith("Unterminated"):
             raise bad_file("its JSON stops short. Was it copied whole?") from None
         raise bad_file(f"its JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}.") from None
     except ValueError:
         raise bad_file("it holds a number that is too long.") from None
-    except RecursionError:
-        raise bad_file("it is nested too deeply.") from None
 
 
 def _half(reference: re.Match[str]) -> str:
