@@ -4,21 +4,20 @@ import json
 import shutil
 import sys
 
-from knockdown.service.module_package import module_files, zipped
+from knockdown.service.module_package import own_files, with_runtime, zipped
 from knockdown.service.runtime import PACKAGE, files_under
 from tools.build_runtime import ROOT, Files, build, write
 
 
 def release_files(runtime: Files, repository: str | None = None) -> Files:
     """With the address of a GitHub repository, the manifest says where Foundry finds this release and the newest."""
-    files = {name: data for name, data in module_files().items() if not name.startswith("runtime/")}
+    files = with_runtime(own_files(), runtime)
     if repository:
         manifest = json.loads(files["module.json"])
         manifest["url"] = repository
         manifest["manifest"] = f"{repository}/releases/latest/download/module.json"
         manifest["download"] = f"{repository}/releases/download/v{manifest['version']}/knockdown.zip"
         files["module.json"] = json.dumps(manifest, indent=2).encode()
-    files |= {f"runtime/{name}": data for name, data in runtime.items()}
     return {"knockdown.zip": zipped(files), "module.json": files["module.json"]}
 
 

@@ -3,9 +3,11 @@
 import base64
 import hashlib
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +20,7 @@ ROOT = Path(__file__).parent.parent
 SOURCE = ROOT / "runtime"
 PYODIDE = ROOT / "node_modules/pyodide"
 CACHE = ROOT / "node_modules/.cache/knockdown"
+DAY = 24 * 3600
 # Many hosts do not know that .mjs is JavaScript.
 FROM_PYODIDE = {
     "pyodide.js": "pyodide.mjs",
@@ -56,6 +59,9 @@ def _kept(name: str, make: Callable[[], Files]) -> Path:
     if not folder.is_dir():
         files = make()
         CACHE.mkdir(parents=True, exist_ok=True)
+        for old in CACHE.glob("runtime-*"):  # each edit to the rules leaves one
+            if old.stat().st_mtime < time.time() - DAY:
+                shutil.rmtree(old, ignore_errors=True)
         with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
             write(files, Path(scratch, name))
             try:

@@ -112,8 +112,6 @@ export class Chooser {
         return await client.call(method, params, patience);
       } catch (error) {
         if (!(error instanceof Unreachable) || !this.builtIn || tries === MOST_TRIES) throw error;
-      } finally {
-        if (this.#running) this.#choose();
       }
     }
   }
@@ -163,10 +161,10 @@ export class Chooser {
   #keepWorker(needed) {
     if (!this.#allowed) return this.#stopWorker();
     clearTimeout(this.#lingerTimer);
-    if (needed && !this.#running) {
-      this.#running = true;
-      this.builtIn?.open();
-    } else if (!needed && this.#running) this.#lingerTimer = window.setTimeout(() => this.#stopWorker(), LINGER_MS);
+    if (needed === this.#running) return;
+    this.#running = true;
+    if (needed) this.builtIn?.open();
+    else this.#lingerTimer = window.setTimeout(() => this.#stopWorker(), LINGER_MS);
   }
 
   #stopWorker() {

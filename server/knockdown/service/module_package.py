@@ -13,16 +13,22 @@ WITHOUT_RUNTIME = f"This copy of the module has no built-in rules, so it needs t
 
 
 @cache
-def module_files() -> dict[str, bytes]:
+def own_files() -> dict[str, bytes]:
     """From the checkout if this is one, so that edits show; a wheel carries its own copy."""
     checkout = PACKAGE.parent.parent / "foundry-module"
-    own = files_under(checkout if (checkout / "module.json").is_file() else PACKAGE / "foundry-module")
-    runtime = runtime_files() or {"README.txt": WITHOUT_RUNTIME.encode()}
-    return own | {f"runtime/{name}": data for name, data in runtime.items()}
+    return files_under(checkout if (checkout / "module.json").is_file() else PACKAGE / "foundry-module")
+
+
+def with_runtime(files: dict[str, bytes], runtime: dict[str, bytes]) -> dict[str, bytes]:
+    return files | {f"runtime/{name}": data for name, data in runtime.items()}
+
+
+def module_files() -> dict[str, bytes]:
+    return with_runtime(own_files(), runtime_files() or {"README.txt": WITHOUT_RUNTIME.encode()})
 
 
 def manifest(base_url: str) -> dict[str, Any]:
-    own: dict[str, Any] = json.loads(module_files()["module.json"])
+    own: dict[str, Any] = json.loads(own_files()["module.json"])
     if not runtime_files():
         own["description"] += f" {WITHOUT_RUNTIME}"
     return {**own, "manifest": f"{base_url}/module.json", "download": f"{base_url}/module.zip"}

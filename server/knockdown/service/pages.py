@@ -6,7 +6,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from knockdown.service.module_package import archive, manifest, module_files
+from knockdown.service.module_package import archive, manifest, own_files
 from knockdown.service.runtime import HOW_TO_GET, files_under, fingerprint, runtime_files
 
 # Not the `mimetypes` module: Windows' registry often calls JavaScript plain text, which browsers will not run.
@@ -36,7 +36,7 @@ def _page_files() -> dict[str, bytes]:
     copied = ("scripts/shared/", "styles/shared", "lang/")
     files = {f"/web/{name}": body for name, body in own.items()}
     files |= {f"/shared_js/{name}": body for name, body in files_under(package / "shared_js").items()}
-    files |= {f"/module/{name}": body for name, body in module_files().items() if name.startswith(copied)}
+    files |= {f"/module/{name}": body for name, body in own_files().items() if name.startswith(copied)}
     return {"/": own["index.html"], **{path: body for path, body in files.items() if Path(path).suffix in _TYPES}}
 
 

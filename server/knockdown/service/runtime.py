@@ -7,7 +7,9 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
-HOW_TO_GET = "For built-in rules, use the zip or the wheel of a release, or run `make module` in a checkout (it needs Node)."
+HOW_TO_GET = (
+    "For built-in rules, use the zip or the wheel of a release, or run `make module` in a checkout (it needs Node)."
+)
 _IN_A_BROWSER = ("engine", "rules", "fight", "sheets", "rpc", "samples")
 
 
