@@ -135,6 +135,15 @@ async def test_the_setting_and_the_services_version(page, scripted, choose, vers
     assert await ask(page) == expected
 
 
+async def test_a_worker_on_standby_outlives_the_host_of_its_files(page, host, scripted):
+    sources = {"mode": "automatic", "url": scripted.url, "worker": host.url("scripted.js"), "standby": True}
+    await page.evaluate(OPEN, [sources, True])
+    await page.wait_for_function("rules.using === 'service' && rules.builtIn.status === 'connected'")
+    host.files.clear()
+    await scripted.stop()
+    assert await ask(page) == BUILT_IN
+
+
 async def test_with_the_setting_at_service_nothing_stands_in_for_it(page, scripted, choose):
     scripted.up = False
     await choose("service")

@@ -5,8 +5,9 @@
  * @import { Status } from "./client.js"
  *
  * @typedef {"automatic" | "service" | "built-in"} Mode
- * @typedef {{mode: Mode, url: string, token: string, worker: string | URL | null}} Sources `url` is the service's
- *   socket, and `worker` is runtime/worker.js, or null where there is known to be none.
+ * @typedef {{mode: Mode, url: string, token: string, worker: string | URL | null, standby?: boolean}} Sources `url` is
+ *   the service's socket, and `worker` is runtime/worker.js, or null where there is known to be none. `standby` keeps
+ *   the Worker running beside a service, for when its files come from that very service.
  */
 
 import { BuiltInClient } from "./built-in.js";
@@ -29,6 +30,7 @@ export class Chooser {
   /** Which rules answer, or are loading. @type {"service" | "built-in" | null} */
   using = null;
   detail = "";
+  #standby;
   #open = false;
   #allowed = false;
   #running = false;
@@ -42,7 +44,8 @@ export class Chooser {
    * @param {Sources} sources
    * @param {(status: Status) => void} onChange when `status`, `using` or either client's own status changes
    */
-  constructor({ mode, url, token, worker }, onChange) {
+  constructor({ mode, url, token, worker, standby = false }, onChange) {
+    this.#standby = standby;
     this.onChange = onChange;
     const changed = () => this.#choose(true);
     this.service = mode === "built-in" ? null : new ServiceClient(url, token, changed);
@@ -132,7 +135,7 @@ export class Chooser {
     const { service, builtIn } = this;
     const serviceWillDo = service?.status === "connected" && !isOlder(service.greeting?.version ?? "");
     const undecided = service?.status === "connecting" && !this.#graceOver && !this.#running;
-    this.#keepWorker(Boolean(builtIn) && this.#allowed && !serviceWillDo && !undecided);
+    this.#keepWorker(Boolean(builtIn) && this.#allowed && !undecided && (this.#standby || !serviceWillDo));
     const [using, status, detail] = this.#best(serviceWillDo);
     const changed = tell || using !== this.using || status !== this.status;
     Object.assign(this, { using, status, detail });
