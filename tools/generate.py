@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import get_args
 
 from knockdown.engine import limits
 from knockdown.engine.describe import Field
@@ -21,6 +20,7 @@ from knockdown.rules.gurps import body, citations
 from knockdown.rules.gurps.injury import criticals, wounding
 from knockdown.rules.traveller import citations as traveller_citations
 from knockdown.rules.traveller.table import HUMANOID
+from knockdown.rules.traveller.wire import MOST_ADDED, MOST_DAMAGE
 from knockdown.service import limits as service_limits
 from knockdown.sheets.text import MOST_VALUES
 from knockdown.tables import limits as table_limits
@@ -136,7 +136,8 @@ def all_limits() -> str:
         "HP, damage and DR": limits.MAX_NUMBER,
         "Dice in a roll": limits.MAX_DICE,
         "D6: a die code, for damage or anything else": f"{MOST_D6_DICE}D",
-        "Traveller: points of damage as a number, or added to dice": get_args(limits.Score)[1].le,
+        "Traveller: points of damage": MOST_DAMAGE,
+        "Traveller: damage added to dice": MOST_ADDED,
         "Rolls in a request": limits.MAX_ROLLS,
         "Days in one `time` event": limits.MAX_SECONDS // 86400,
         "Steps of work for one `odds`": limits.MAX_ODDS_WORK,

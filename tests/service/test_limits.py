@@ -120,7 +120,8 @@ async def test_a_client_that_has_gone_silent_is_dropped(http, monkeypatch):
     [
         ("D6: a die code", "d6", {"con": "3D"}, "{}D".format),
         ("Traveller: points", "traveller", {"full": {"str": 7, "dex": 7, "end": 7}}, int),
-        ("Traveller: points", "traveller", {"full": {"str": 7, "dex": 7, "end": 7}}, "1D+{}".format),
+        ("Traveller: points", "traveller", {"full": {"str": 7, "dex": 7, "end": 7}}, str),
+        ("Traveller: damage added", "traveller", {"full": {"str": 7, "dex": 7, "end": 7}}, "1D+{}".format),
     ],
 )
 def test_a_games_cap_on_damage_is_as_the_manual_says(row, game, combatant, written):

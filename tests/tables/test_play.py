@@ -30,6 +30,20 @@ async def test_an_attack_passes_from_phone_to_phone(party):
     assert push == ("table.changed", await party.bob("view"))
 
 
+async def test_a_defender_is_told_who_attacks_where_and_with_what(party, http):
+    await party.ann.play(attack("bob", location="neck"), ask=["attack"])
+    await party.ann.answer(9)
+    assert (await party.bob("view"))["ask"]["lead_in"] == "Ann attacks Bob's neck with Sword."
+
+    gm, sheet = await Key.open(http, ruleset="d6"), {"con": "3D", "perception": "3D", "dodge": "3D"}
+    sheet["weapons"] = [{"name": "Blaster", "skill": "5D", "damage": "4D"}]
+    both = [join(who, {**sheet, "name": who.title()}, who) for who in ("han", "jix")]
+    await gm.play(*both, {"kind": "start", "order": ["han", "jix"]})
+    jix = await gm.guest("jix")
+    await gm.play({"kind": "say", "text": "attack jix at head"})
+    assert (await jix("view"))["ask"]["lead_in"] == "Han attacks Jix's head with Blaster."
+
+
 async def test_the_gm_can_answer_for_a_player_or_cancel(party):
     await party.orc_hits_ann()
     assert (await refusal(party.ann("cancel"))).code == -32002

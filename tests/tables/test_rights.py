@@ -70,6 +70,10 @@ async def test_a_player_gives_only_the_roll_that_is_asked_of_them(party):
     assert (await refusal(party.bob.play(given={"6.ann.defense_choice": "none"}))).code == -32002
     assert (await refusal(party.ann.play(given={"6.ann.defense_choice": "none", "6.orc.damage": 2}))).code == -32002
     assert (await refusal(party.ann.play(given={"6.orc.attack": 18}))).word == "not_asked"
+    await party.ann.play(given={"6.ann.defense_choice": "dodge"}, ask=True)
+    roll = {"6.ann.defense": 5}
+    assert (await refusal(party.ann.play(given={"6.ann.defense_choice": "parry", **roll}))).code == -32002
+    assert (await party.ann.play(given={"6.ann.defense_choice": "dodge", **roll}))["revision"] == 6
 
 
 async def test_a_move_that_passes_the_turn_does_not_also_end_the_next(http):

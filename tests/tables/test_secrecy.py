@@ -1,7 +1,10 @@
 """No hidden number or seed reaches a player's key, over random legal play in each game.
 
 The same moves are made at twin tables, whose NPCs differ in every number. For as long as an onlooker would see the same
-fight at both, a player must be sent the very same things. Some of the numbers are also marked, by being huge.
+fight at both, a player must be sent the very same things. In some runs numbers are also marked, by being huge.
+
+A slam's damage and a feint's penalty are worked out from an NPC's numbers, and their victim must be told them. So they
+count as seen, and are tried only where no number is marked.
 """
 
 import asyncio
@@ -89,6 +92,8 @@ def in_plain_sight(view):
     return (
         [(entry.get("summary"), "struck" in entry) for entry in view["log"]],
         [(roll["key"], roll.get("success"), roll.get("total")) for roll in rolls if roll["who"] in PLAYERS],
+        [roll.get("target") for roll in (*rolls, ask) if roll.get("who") in PLAYERS and roll["purpose"] == "defense"],
+        ask.get("who") in PLAYERS and (ask.get("lead_in"), [each.get("score") for each in ask.get("options", ())]),
         [wound for entry in view["log"] for wound in entry.get("wounds", ()) if wound["who"] in PLAYERS],
         [(who, set(each["combatant"]["conditions"]) - {"reeling"}) for who, each in fight["fighters"].items()],
         (fight["order"], fight["acting"], ask.get("key"), view["serial"]),
@@ -102,7 +107,7 @@ def answer_to(pick, ask):
     return [pick.randint(2, 5) for _ in range(dice)]
 
 
-def next_call(pick, game, view):
+def next_call(pick, game, view, mark):
     """Who sends it, the method and its params."""
     acting, ask, luck = view["fight"]["acting"], view["ask"], pick.randrange(20)
     if ask:
@@ -124,14 +129,14 @@ def next_call(pick, game, view):
             {"kind": "apply", "who": who, "events": [{"kind": "treat"}]},
             {"kind": "apply", "events": [{"kind": "time", "seconds": 60}]},
             edit(who, remove=["unconscious", "stunned"]),
-            edit("orc", combatant=npc(game, lambda usual: MARK + usual + 2)),
+            edit("orc", combatant=npc(game, lambda usual: mark + usual + 2)),
         ]
         return "gm", "play", {"commands": [pick.choice(meddling)]}
-    # A slam's damage, and the penalty from an NPC's feint, are worked out from the NPC and told to their victim.
-    told = "slam" if acting in PLAYERS else "slam|feint"
-    moves = [move["command"] for move in view["legal"] if not re.search(f"{told}|end the", move["label"], re.I)]
+    telling = "slam" if acting in PLAYERS else "slam|feint"
+    told = [move["command"] for move in view["legal"] if re.search(telling, move["label"], re.I)]
+    moves = [move["command"] for move in view["legal"] if not re.search(f"{telling}|end the", move["label"], re.I)]
     attacks = [move for move in moves if "attacks" in move or move.get("action") == "attack"]
-    move = pick.choice(attacks if attacks and luck < 9 else moves)
+    move = pick.choice(told if told and luck < 5 and not mark else attacks if attacks and luck < 9 else moves)
     sender = move.get("who", acting)
     return (
         sender if sender in PLAYERS else "gm",
@@ -149,7 +154,7 @@ async def play_at_twin_tables(path, game, pick, marked, patch):
             await twin.set_up(game, lambda usual, marks=marks, more=more: usual + more + MARK * next(marks))
         view = await twins[0].call("gm", "view")
         for step in range(40):
-            sender, verb, params = next_call(pick, game, view)
+            sender, verb, params = next_call(pick, game, view, MARK * any(marked))
             patch.setattr(halls, "new_seed", partial(str, f"SECRET{pick.randrange(99)}-{step}"))
             heard, stories = [], []
             for twin in twins:
@@ -183,8 +188,10 @@ def test_no_hidden_number_or_seed_reaches_a_players_key(game, tmp_path, monkeypa
     files = count()
 
     @settings(max_examples=settings().max_examples // 10, phases=[Phase.generate])
-    @given(st.randoms(use_true_random=True), st.lists(st.sampled_from([False, False, True]), min_size=10, max_size=10))
-    def holds(pick, marked):
+    @given(st.randoms(use_true_random=True))
+    def holds(pick):
+        share = pick.choice([0, 1 / 3])
+        marked = [pick.random() < share for _ in range(10)]
         asyncio.run(play_at_twin_tables(tmp_path / str(next(files)), game, pick, marked, monkeypatch))
 
     holds()

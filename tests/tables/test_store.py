@@ -10,6 +10,7 @@ from contextlib import closing
 import pytest
 
 import knockdown
+from knockdown.fight import changes
 from knockdown.tables import limits, schema
 from knockdown.tables.store import Store
 from tests.support import ROOT, rpc
@@ -60,6 +61,16 @@ async def test_a_move_is_not_shown_before_it_is_on_disk_and_the_disk_holds_up_no
     await asyncio.wait([moving])
     may_end.set()
     assert (await pushed(watching))[1]["revision"] == 5
+
+
+@pytest.mark.parametrize(("verb", "params"), [("undo", {}), ("remove", {"entry": 5}), ("amend", {"entry": 5})])
+async def test_a_correction_adds_up_the_log_away_from_the_other_tables(party, monkeypatch, verb, params):
+    await party.gm.play(hurt("orc"), NEXT)
+    threads, added_up = set(), changes.added_up
+    monkeypatch.setattr(changes, "added_up", lambda *all_: threads.add(threading.current_thread()) or added_up(*all_))
+    assert (await party.gm(verb, **params))["revision"] == 7
+    assert threads
+    assert threading.current_thread() not in threads
 
 
 async def test_a_move_reads_and_writes_as_much_late_in_a_log_as_early(party, monkeypatch):

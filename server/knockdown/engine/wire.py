@@ -103,6 +103,7 @@ class Ask(Roll, kw_only=True):
     formula: str | None = None  # for a dice roller, if `dice` is not one
     options: Sequence[Option] = ()  # the choices with their labels and scores, where they have them
     each_die: int | None = None  # how many faces to give, where a total would lose something, such as a critical
+    lead_in: str = ""  # in a fight: what everyone has just seen, such as the attack to be defended against
 
 
 class Step(Struct, omit_defaults=True, gc=False):

@@ -123,6 +123,7 @@ class Umpire:
         except NeedsAnswer as pause:
             ask, name = pause.ask, scene.name(str(pause.ask.who))
             ask.text = ask.text.replace(ask.label, f"{ask.label} for {name}", 1) if ask.dice else f"{name}: {ask.text}"
+            ask.lead_in = ask.lead_in or "".join(scene.summaries[-1:])
         line = " ".join(scene.lines) or "Nothing changes."
         return Outcome(
             fight=fight if ask else scene.fight,

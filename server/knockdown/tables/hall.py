@@ -1,8 +1,8 @@
 """All of a service's tables. Each call is checked, worked out, written to disk, and only then shown to anyone."""
 
 import asyncio
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any, TypeVar
@@ -11,20 +11,20 @@ from msgspec import Raw, json
 from msgspec.structs import replace
 
 from knockdown.engine.errors import BUSY, INVALID_REQUEST, OVER_LIMIT, KnockdownError
-from knockdown.engine.ruleset import Job
+from knockdown.fight.log import Log
 from knockdown.rpc import tables as wire
 from knockdown.rpc.seeds import new_seed
 from knockdown.tables import keys, limits, looking, moves, opening, seating
 from knockdown.tables.keeper import Keeper
+from knockdown.tables.pacing import let_go, paced
 from knockdown.tables.rights import must_be_gm
 from knockdown.tables.rooms import Feed, Room
 from knockdown.tables.store import MovedError, Stored, Write
-from knockdown.tables.table import Change, Seat, Table, numbered
+from knockdown.tables.table import Change, Head, Seat, Table, numbered
 from knockdown.tables.uploads import Uploads
 
 T = TypeVar("T")
 _CLOSED = "This table has been closed."
-_TIME_SLICE_SECONDS = 0.002
 
 
 class Hall:
@@ -55,7 +55,7 @@ class Hall:
         if verb == "link":  # the service makes it
             return must_be_gm(seat, "make a link")
         if verb == "preview":
-            return await _paced(looking.previewed(room.table, seat, params))
+            return await paced(looking.previewed(room.table, seat, params))
         if verb == "watch":
             _watch(room, seat, feed)
         elif params.before:
@@ -102,10 +102,19 @@ class Hall:
             raise keys.no_such_key()
         return stored
 
-    async def _read(self, table: str) -> Table:
+    @asynccontextmanager
+    async def _whole_log(self, table: str) -> AsyncIterator[tuple[Head, Log]]:
         async with self._whole_logs:
             stored = await self._stored(table)
-            return await asyncio.to_thread(lambda: Table.of(table, stored.head, stored.as_log()))
+            log = await asyncio.to_thread(stored.as_log)
+            try:
+                yield stored.head, log
+            finally:
+                await asyncio.to_thread(let_go, log)
+
+    async def _read(self, table: str) -> Table:
+        async with self._whole_log(table) as (head, log):
+            return await asyncio.to_thread(Table.of, table, head, log)
 
     async def _load(self, table: str) -> Room:
         try:
@@ -193,10 +202,9 @@ class Hall:
         if not (attempt := moves.attempt_of(table, seat, verb, params, new_seed())):
             return Change(table)
         if not moves.needs_whole_log(table, attempt):
-            return await _paced(moves.run(table, seat, attempt))
-        async with self._whole_logs:
-            log = await asyncio.to_thread((await self._stored(table.id)).as_log)
-            return await _paced(moves.run(table, seat, attempt, log))
+            return await paced(moves.run(table, seat, attempt))
+        async with self._whole_log(table.id) as (_, log):
+            return await paced(moves.run(table, seat, attempt, log), reads_whole_log=True)
 
     def _shut(self, room: Room) -> None:
         room.shut(_CLOSED)
@@ -227,17 +235,3 @@ def _watch(room: Room, seat: Seat, feed: Feed | None) -> None:
     if len(feed.watching) >= limits.MAX_WATCHED:
         raise KnockdownError(OVER_LIMIT, f"One connection can watch with up to {limits.MAX_WATCHED:,} keys.")
     feed.watch(room, seat.id)
-
-
-async def _paced(job: Job[T]) -> T:
-    """A long replay takes turns with the other tables."""
-    until = monotonic() + _TIME_SLICE_SECONDS
-    try:
-        while True:
-            next(job)
-            if monotonic() > until:
-                await asyncio.sleep(0)
-                until = monotonic() + _TIME_SLICE_SECONDS
-    except StopIteration as stop:
-        result: T = stop.value
-        return result

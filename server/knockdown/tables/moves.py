@@ -124,7 +124,10 @@ def _vet(table: Table, seat: Seat, verb: str, params: TableChange) -> None:
     if params.given and pending:
         if not rights.may_answer(table, seat, pending.ask):
             raise forbidden("That is not yours to answer.")
-        if len(params.given) > 1 and pending.ask.key in params.given:
+        # A client of `resolve` is used to sending its earlier answers again.
+        own = {roll.key: pending.attempt.given.get(roll.key) for roll in pending.rolls if roll.who in seat.fighters}
+        new = [key for key, answer in params.given.items() if own.get(key) != answer]
+        if len(new) > 1 and pending.ask.key in new:
             raise forbidden("A player gives a roll only when the table asks for it.")
     if table.is_unfinished and params.commands:
         raise illegal("The GM has yet to finish the last move of the saved fight.")
@@ -219,4 +222,4 @@ def _rewritten(table: Table, attempt: Attempt, log: Log, result: Played, before:
     newcomers = [who for who in joined(entries[at:]) if who not in were] if attempt.commands else []
     news = News(result.line, _PUBLIC.get(attempt.verb, "The GM corrected the log."))
     after = Table.of(table.id, _head_after(table, attempt, log, news, newcomers), log)
-    return Change(after, at, entries[at:], log.saved, may_overflow=attempt.verb in _PUBLIC)
+    return Change(after, at, entries[at:], replace(log.saved, entries=[]), may_overflow=attempt.verb in _PUBLIC)

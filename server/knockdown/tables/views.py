@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec import Raw, json
 from msgspec.structs import replace
 
-from knockdown.engine.tactics import Json
+from knockdown.engine.tactics import Json, Move
 from knockdown.fight.entries import Entry
 from knockdown.fight.state import Fighter
 from knockdown.rpc.tables import TableAsking, TableKey, TableView
@@ -43,7 +43,7 @@ class Views:
             yours=yours,
             offered=[who for who in head.offered if who in table.fight.fighters],
             fight=Raw(_encode(table.fight if seat.is_gm else self._fight_for(yours))),
-            legal=[] if pending else list(table.legal),
+            legal=[] if pending else list(table.legal) if seat.is_gm else self._legal_for(yours),
             log=self._log(None if seat.is_gm else frozenset(seat.fighters), entries),
             entries=table.count,
             line=head.news.line if seat.is_gm else self._line_for(seat),
@@ -56,8 +56,7 @@ class Views:
             view.undo, view.redo = table.undo, table.redo
             view.keys = [TableKey(s.id, s.name, table.yours(s), s.id in self._online) for s in head.seats[1:]]
         else:
-            game, acting = table.game, table.fight.acting
-            view.legal = [move for move in view.legal if rights.is_own_move(game, move.command, yours, acting)]
+            game = table.game
             view.rolled = secrecy.own_rolls(game, view.rolled, seat.fighters)
             view.ask = view.ask and secrecy.own_ask(game, view.ask)
         return _encode(view)
@@ -65,6 +64,16 @@ class Views:
     @cached_property
     def _outsides(self) -> dict[str, Fighter | Json]:
         return {who: secrecy.from_outside(self.table.game, each) for who, each in self.table.fight.fighters.items()}
+
+    @cached_property
+    def _movers(self) -> set[str]:
+        return {move.command.get("who") or str(self.table.fight.acting) for move in self.table.legal}
+
+    def _legal_for(self, yours: Sequence[str]) -> list[Move]:
+        game, acting = self.table.game, self.table.fight.acting
+        if self._movers.isdisjoint(yours):
+            return []
+        return [move for move in self.table.legal if rights.is_own_move(game, move.command, yours, acting)]
 
     def _fight_for(self, yours: Sequence[str]) -> Json:
         fight = self.table.fight

@@ -11,6 +11,7 @@ from knockdown.engine.describe import form as offered
 from knockdown.engine.errors import KnockdownError, illegal, invalid, unknown
 from knockdown.engine.limits import MAX_NUMBER, SHORT_LIST, Name, Score
 from knockdown.engine.names import counted, fold, label_of
+from knockdown.engine.source import NeedsAnswer
 from knockdown.engine.tactics import Act, Id, Json, Move, Scene
 from knockdown.engine.wire import Option
 from knockdown.engine.words import Words, ambiguous, number, phrases
@@ -142,7 +143,7 @@ def _weapon(scene: Scene, who: str, command: D6Act) -> Weapon:
     return replace(weapon, **{name: value for name, value in changes.items() if value is not None})
 
 
-def _defense(scene: Scene, referee: Referee, target: str, melee: bool) -> Defense | None:
+def _defense(scene: Scene, referee: Referee, target: str, melee: bool, threat: str) -> Defense | None:
     sheet = scene.sheet(target)
     skills = {"dodge": sheet.dodge, "parry": sheet.parry if melee else None}
     choices = sorted((name for name in skills if skills[name]), key=lambda name: -read_code(skills[name], name))
@@ -154,7 +155,11 @@ def _defense(scene: Scene, referee: Referee, target: str, melee: bool) -> Defens
     left = {name: max(0, read_code(skills[name], name) - lost) for name in choices}
     options = [*(Option(name, name.capitalize(), code(left[name])) for name in choices), Option("none", "No defense")]
     offered_ids = {each.id for each in options}
-    referee.source.answer(roll, None, Choices(choices[0], lambda: options, offered_ids.__contains__), None, False)
+    try:
+        referee.source.answer(roll, None, Choices(choices[0], lambda: options, offered_ids.__contains__), None, False)
+    except NeedsAnswer as pause:
+        pause.ask.lead_in = threat  # a defense is chosen before the attack is rolled, so nothing has been told yet
+        raise
     skill = skills.get(str(roll.choice))
     return Defense(skill, 1 + burden(scene, target), penalty_of(scene, target)) if skill else None
 
@@ -184,7 +189,8 @@ def attack_in_fight(scene: Scene, who: str, command: D6Act) -> None:
             extreme=weapon.extreme,
             keeps_damage=weapon.keeps_damage,
         )
-        outcome = attack(referee, call, lambda: command.defense or _defense(scene, referee, target, not shot))
+        threat = _threat(scene, who, target, weapon, command.aim)
+        outcome = attack(referee, call, lambda: command.defense or _defense(scene, referee, target, not shot, threat))
         if not outcome.possible:
             raise illegal(referee.steps[-1].text)
         scene.mark(who, declared=declared, attacks=marks.get("attacks", 0) + 1)
@@ -198,6 +204,11 @@ def attack_in_fight(scene: Scene, who: str, command: D6Act) -> None:
         if outcome.hit:
             blow = Blow(str(outcome.damage), kind, weapon.form, outcome.location, command.facing, slit=command.slit)
             referee.send(target, blow)
+
+
+def _threat(scene: Scene, who: str, target: str, weapon: Weapon, aim: str | None) -> str:
+    mark = scene.name(target) + (f"'s {label_of(aim).lower()}" if aim else "")
+    return f"{scene.name(who)} attacks {mark}{f' with {weapon.name}' if weapon.name else ''}."
 
 
 def _tell(scene: Scene, who: str, target: str, weapon: Weapon, outcome: Outcome) -> None:

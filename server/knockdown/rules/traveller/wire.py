@@ -9,6 +9,8 @@ from knockdown.engine.describe import form
 from knockdown.engine.limits import MAX_DICE, MAX_EVENTS, SHORT_LIST, Name, Score
 from knockdown.engine.wire import Event, Input
 
+MOST_DAMAGE, MOST_ADDED = 9_999, 1_000  # as points, and on top of dice
+Damage = Annotated[int, Meta(ge=0, le=MOST_DAMAGE)]
 Small = Annotated[int, Meta(ge=0, le=MAX_DICE)]
 Row = Annotated[int, Meta(ge=11, le=66)]
 Bonus = Annotated[int, Meta(ge=-100, le=100)]
@@ -59,9 +61,9 @@ class Combatant(wire.Combatant, frozen=True):
 
 
 class Blow(Event, frozen=True, tag="blow"):
-    damage: Annotated[Score | Name | None, form("Damage", "Dice such as 3D or 3D AP 5, or flat points.", main=True)] = (
-        None
-    )
+    damage: Annotated[
+        Damage | Name | None, form("Damage", "Dice such as 3D or 3D AP 5, or flat points.", main=True)
+    ] = None
     location: Annotated[int | Name | None, form("Location", "Rolled if left out.", choices="locations", main=True)] = (
         None
     )

@@ -11,7 +11,7 @@ from knockdown.engine.limits import MAX_DICE
 from knockdown.engine.names import fold
 from knockdown.rules.traveller.table import ROWS, read_table
 from knockdown.rules.traveller.victim import Victim
-from knockdown.rules.traveller.wire import Blow, TableRow
+from knockdown.rules.traveller.wire import MOST_ADDED, Blow, TableRow
 
 ENERGY = re.compile("energy|laser|plasma|fusion", re.IGNORECASE)
 _PIERCING = re.compile(r"\b(?:ap|armou?r[ -]?piercing)[ :=]{0,2}([0-9]{1,9})\b")
@@ -76,7 +76,7 @@ def _read_damage(v: Victim, text: str) -> tuple[Dice | int, int, str]:
     if sum(piercing) > MAX_DICE:
         raise v.refuse("damage", f"armor piercing is at most {MAX_DICE}.")
     damage = dice_from(match, v.field("damage")) if match else int(figures)
-    if isinstance(damage, Dice) and (damage.times != 1 or abs(damage.add) > 1000):
+    if isinstance(damage, Dice) and (damage.times != 1 or abs(damage.add) > MOST_ADDED):
         raise v.refuse("damage", f"write it like '3D' or '2D+1', with at most {MAX_DICE} dice and no multiplier.")
     return damage, sum(piercing), " ".join(words)
 

@@ -184,7 +184,7 @@ export class SharedDesk {
    */
   #see(view, isFirst = false) {
     if (!isFirst && view.serial < Number(this.view?.serial)) return;
-    this.view = /** @type {View} */ ({ ...view, rolled: view.asking?.rolls ?? [] });
+    this.view = /** @type {View} */ (view);
     this.#tell();
     this.#send();
     this.#update((kept) => {

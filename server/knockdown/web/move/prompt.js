@@ -83,7 +83,8 @@ export function prompt(desk, ask) {
   const before = (desk.view.rolled ?? []).filter(({ total }) => total != null).slice(-3);
   return h(
     "div",
-    { class: "prompt card kd-stack", role: "group", "aria-labelledby": "question" },
+    { class: "prompt card kd-stack", role: "group", "aria-labelledby": "lead-in question" },
+    ask.lead_in && h("p", { id: "lead-in" }, ask.lead_in),
     before.length > 0 && h("ul", { class: "kd-lines muted" }, ...before.map((roll) => rolled(desk, roll))),
     h("h3", { id: "question", tabindex: -1 }, ask.text),
     Boolean(ask.modifiers?.length) && h("small", {}, reasons(ask.modifiers)),
