@@ -22,6 +22,9 @@ MAX_COMMAND_EVENTS = 5_000  # counted once for each fighter that they reach
 MAX_FIGHT_WORK = 50_000  # events and rolls in one request
 MAX_RELAYS = 20  # an event that is answered by another, and so on
 MAX_LOG = 50_000
+MAX_RUNS = 10_000  # of a simulation, in one request
+MAX_ROUNDS = 1_000  # of one run
+MAX_SIMULATED_TURNS = 2_000_000  # past this, a request starts no further run
 
 Name = Annotated[str, Meta(max_length=MAX_NAME)]
 Count = Annotated[int, Meta(ge=0, le=MAX_NUMBER)]

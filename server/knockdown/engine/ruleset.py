@@ -9,6 +9,7 @@ from knockdown.engine.cards import Cards
 from knockdown.engine.describe import Description
 from knockdown.engine.errors import invalid, quoted
 from knockdown.engine.stages import Next
+from knockdown.engine.styles import Styles
 from knockdown.engine.tactics import Tactics
 from knockdown.engine.wire import Event
 from knockdown.engine.working import Source
@@ -41,6 +42,7 @@ class Ruleset:
     example: dict[str, Any]
     tactics: Tactics
     cards: Cards
+    styles: type[Styles]
     extras: Mapping[str, Extra] = field(default_factory=dict)
 
 

@@ -127,7 +127,7 @@ class Scene(Protocol):
 
 
 class Tactics(ABC):
-    ACT: ClassVar[type[Act] | None] = None
+    ACT: ClassVar[type[Act]]
     SCORED: ClassVar[Sequence[str]] = ("attack", "feint")  # the rolls whose score is a move's
     ROLLS_HIGH: ClassVar[bool] = False  # its score is the dice, and not the number to roll against
     PURPOSES: ClassVar[Mapping[str, Purpose]]  # besides those of its wounds
@@ -149,8 +149,8 @@ class Tactics(ABC):
     def close_turn(self, scene: Scene, who: str) -> None:
         scene.resolve(who, [TurnEnd()])
 
-    def act(self, scene: Scene, command: Any) -> None:
-        raise NotImplementedError  # a game without an `ACT` is sent none
+    @abstractmethod
+    def act(self, scene: Scene, command: Any) -> None: ...
 
     def tidy(self, scene: Scene) -> None:  # noqa: B027 (most games have nothing to tidy)
         """After each command: ends whatever depended on a fighter who is now gone."""

@@ -46,12 +46,17 @@ class FighterDice:
         asked = asking.get(self._thrower(purpose), False) if isinstance(asking, dict) else asking
         return asked if isinstance(asked, bool) else purpose in asked
 
-    def answer(self, roll: Roll, dice: Dice | None, choices: Sequence[str], sort: Sort | None, by_faces: bool) -> None:
+    def claim(self, roll: Roll) -> str:
+        """Gives the roll its key, and returns who throws it."""
         table, purpose = self.dice, roll.purpose
         who = roll.who = roll.who or self._thrower(purpose)
         name = f"{purpose}.{roll.key.rpartition('.')[2]}" if table.purposes[purpose].numbered else purpose
         roll.key = table.key_for(who, name)
         table.met.add(roll.key)
+        return who
+
+    def answer(self, roll: Roll, dice: Dice | None, choices: Sequence[str], sort: Sort | None, by_faces: bool) -> None:
+        table, who = self.dice, self.claim(roll)
         table.ask = table.asking.get(who, False) if isinstance(table.asking, dict) else table.asking
         try:
             table.answer(roll, dice, choices, sort, by_faces)

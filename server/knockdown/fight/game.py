@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from knockdown.engine.errors import KnockdownError, illegal, unknown
+from knockdown.engine.errors import KnockdownError, unknown
 from knockdown.engine.reading import read
 from knockdown.engine.ruleset import Ruleset
 from knockdown.engine.tactics import Command, Json
@@ -22,7 +22,7 @@ class Game:
         self.ruleset, self.tactics, self.description = ruleset, ruleset.tactics, ruleset.description
         kinds = {info.name: info.type for info in msgspec.structs.fields(ruleset.request)}
         self.events, self.options = kinds["events"], kinds["options"]
-        commands: list[Any] = [*COMMANDS, *filter(None, [self.tactics.ACT])]
+        commands: list[Any] = [*COMMANDS, self.tactics.ACT]
         self.commands: Any = reduce(or_, commands)
         self._by_kind = {command.__struct_config__.tag: command for command in commands}
         self.sheet_fields = frozenset(ruleset.combatant.__struct_encode_fields__)
@@ -51,8 +51,6 @@ class Game:
             if loose := {name: value for name, value in sent.items() if name in self.sheet_fields and name not in own}:
                 sent = {name: value for name, value in sent.items() if name not in loose}
                 sent["combatant"] = {**sent.get("combatant", {}), **loose}
-        if kind == "act" and not self.tactics.ACT:
-            raise illegal(f"Attacks in {self.description.label} are rolled at the table. Apply the blow that lands.")
         # msgspec studies a union afresh on every call, and a struct only once.
         command: Any = read(sent, self._by_kind.get(kind, self.commands) if isinstance(kind, str) else self.commands)
         assert isinstance(command, Command)

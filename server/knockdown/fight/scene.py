@@ -15,7 +15,7 @@ from knockdown.engine.resolve import apply_events
 from knockdown.engine.ruleset import finish
 from knockdown.engine.tactics import Json, Rank, W
 from knockdown.engine.telling import tell
-from knockdown.engine.wire import Event, Notice, Step
+from knockdown.engine.wire import Event, Notice, Sent, Step
 from knockdown.engine.words import Words
 from knockdown.engine.working import Source, Working
 from knockdown.fight import turns
@@ -179,7 +179,7 @@ class FightScene:
                 yield working
         finally:
             self._hear(who, working)
-        self._deliver(who, working)
+        self._deliver(who, working.sends)
 
     def check_sheet(self, who: str, before: Bout[Any] | None = None, typed: bool = False) -> None:
         if self.checks_sheets:
@@ -212,7 +212,7 @@ class FightScene:
         self.wounds += [{**wound, "who": who} for wound in plain(bout.wounds)] if bout.wounds else ()
         self.tell(*tell(bout, self.name(who), sheet.conditions, self.dice.rolls[rolls:]))
         if bout.sends:
-            self._deliver(who, bout)
+            self._deliver(who, bout.sends)
         return bout
 
     def _hear(self, who: str, working: Working) -> None:
@@ -224,11 +224,11 @@ class FightScene:
             name = self.name(who)
             self.notices[f"{name}: {text}"] = Notice(notice.code, f"{name}: {notice.plain}")
 
-    def _deliver(self, sender: str, working: Working) -> None:
+    def _deliver(self, sender: str, sends: Sequence[Sent]) -> None:
         self._relays += 1
-        if working.sends and self._relays > MAX_RELAYS:
+        if sends and self._relays > MAX_RELAYS:
             raise invalid("events", f"fighters have passed one back and forth {MAX_RELAYS} times.", OVER_LIMIT)
-        for sent in working.sends:
+        for sent in sends:
             if sent.to in self.fight.fighters:  # an event may name an attacker who is not in this fight
                 self.resolve(sent.to, [sent.event], sender)
         self._relays -= 1

@@ -14,6 +14,8 @@ from knockdown.engine.wire import Input, Waiting
 from knockdown.fight.log import Log, Result
 from knockdown.fight.play import play
 from knockdown.fight.preview import Preview, preview
+from knockdown.fight.simulation import simulate
+from knockdown.fight.simulation.wire import Simulate, Simulated
 from knockdown.fight.state import read_fight
 from knockdown.fight.wire import Commands, Dicing, Ids, Play, Played
 from knockdown.rpc.method import Method, at_once
@@ -122,6 +124,13 @@ def _example_log(undone: bool = False) -> Json:
     return {"log": to_builtins(log.saved)}
 
 
+def _example_duel() -> Any:
+    armed = {"hp_max": 12, "ht": 11, "dx": 11, "weapons": [{"name": "Axe", "skill": 13, "damage": "1d+3 cut"}]}
+    log = Log.new("gurps")
+    finish(log.play([{"kind": "join", "who": who, "combatant": armed} for who in ("ann", "orc")], Dicing(), "example"))
+    return to_builtins(log.view().fight)
+
+
 _LOG, _EITHER = _example_log(), Logged | Waiting
 
 METHODS = {
@@ -134,6 +143,14 @@ METHODS = {
         Preview,
         lambda params: preview(read_fight(params.fight), params.commands, params.who),
         {"fight": to_builtins(Log.open(_LOG["log"]).view().fight), "who": "orc"},
+    ),
+    "fight.simulate": Method(
+        "Play a fight out many times, and count who wins, who goes down and who dies.",
+        Simulate,
+        Simulated,
+        lambda params: simulate(params, seed_for(params)),
+        {"fight": _example_duel(), "runs": 20, "seed": "example"},
+        heavy=True,
     ),
     "log.play": Method("As fight.play, and record each command in a saved fight.", Record, _EITHER, _record, _PLAY),
     "log.open": Method("Read a saved fight of any format. No rule is run.", OnLog, Logged, _reading(Log.view), _LOG),

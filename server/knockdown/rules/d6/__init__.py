@@ -8,6 +8,7 @@ from knockdown.rules.d6 import attack, blow, controls, initiative, recovery, wir
 from knockdown.rules.d6.cards import D6Cards
 from knockdown.rules.d6.locations import LOCATIONS, PAIRED
 from knockdown.rules.d6.referee import ruled_by
+from knockdown.rules.d6.styles import D6Styles
 from knockdown.rules.d6.tactics import D6Tactics
 from knockdown.rules.d6.track import LEVELS
 from knockdown.rules.d6.victim import Victim
@@ -24,6 +25,7 @@ RULESET = Ruleset(
     begin=Victim,
     tactics=D6Tactics(),
     cards=D6Cards(),
+    styles=D6Styles,
     handlers={
         wire.Blow: blow.blow,
         common.RoundEnd: recovery.round_end,

@@ -60,7 +60,7 @@ def referee_for(scene: Scene, who: str, defender: str | None = None) -> Abstract
 
 def helpless(scene: Scene, who: str) -> bool:
     return not scene.can_act(who) or (
-        scene.sheet(who).level == "incapacitated" and scene.options.wound_rules == "classic"
+        "incapacitated" in scene.conditions(who) and scene.options.wound_rules == "classic"
     )
 
 
@@ -72,7 +72,7 @@ def tallies(scene: Scene, who: str) -> dict[str, int]:
 
 
 def penalty_of(scene: Scene, who: str) -> int:
-    return int(scene.look(who).standing().effects.get("penalty", 0))
+    return int(scene.look(who).penalty())
 
 
 def cannot_attack(scene: Scene, who: str) -> str | None:

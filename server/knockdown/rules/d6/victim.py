@@ -220,13 +220,18 @@ class Victim(Bout[State]):
         timed = self.state.wake_in > 0 or not left_to_host
         return self.has("unconscious") and self.state.level != "mortally_wounded" and timed
 
+    def penalty(self) -> int:
+        """In dice."""
+        state = self.state
+        free = self.track.count(state.level) - state.further > COSTLY_BOXES
+        return (0 if free else PENALTY.get(state.level, 0)) + self.has("stunned")
+
     def standing(self) -> Standing:
         state = self.state
         track = self.sheet.track and replace(self.sheet.track, at=self.box())
         combatant = replace(self.sheet, level=state.level, track=track, conditions=list(state.conditions), memory=state)
         boxes = self.track.count(state.level)
-        free = boxes - state.further > COSTLY_BOXES
-        penalty = (0 if free else PENALTY.get(state.level, 0)) + self.has("stunned")
+        penalty = self.penalty()
         notes = [f"The {limb} is disabled." for limb in state.disabled]
         notes += [f"The {side} eye is blind." for side in state.blind_eyes]
         if boxes > 1:

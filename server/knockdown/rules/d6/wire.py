@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, field
 from knockdown.engine import wire
 from knockdown.engine.describe import form
 from knockdown.engine.limits import MAX_EVENTS, MAX_LIST, MAX_NUMBER, SHORT_LIST, Count, Name, Score
+from knockdown.engine.styles import STYLE_HELP
 from knockdown.engine.wire import Event, Input
 
 Level = Literal["healthy", "stunned", "wounded", "severely_wounded", "incapacitated", "mortally_wounded", "dead"]
@@ -73,6 +74,7 @@ class Combatant(wire.Combatant, frozen=True):
     dodge: Annotated[Name | None, form("Dodge", "A die code, for defending in a fight.", main=True)] = None
     parry: Annotated[Name | None, form("Parry", "A die code, for defending in melee.")] = None
     weapons: Annotated[tuple[Weapon, ...], SHORT_LIST] = ()
+    style: Annotated[Literal["stands_ground", "reckless", "cunning"] | None, form("Style", STYLE_HELP)] = None
 
 
 class Blow(Event, frozen=True, tag="blow"):

@@ -8,6 +8,7 @@ from knockdown.rules.gurps import wire
 from knockdown.rules.gurps.body import PLANS, all_parts, parts_of
 from knockdown.rules.gurps.cards import GurpsCards
 from knockdown.rules.gurps.combat import acts, controls, defending, fumbles
+from knockdown.rules.gurps.combat.styles import GurpsStyles
 from knockdown.rules.gurps.combat.tactics import GurpsTactics
 from knockdown.rules.gurps.damage import TYPE_NAMES
 from knockdown.rules.gurps.injury import blow, consciousness, layers, stun
@@ -28,6 +29,7 @@ RULESET = Ruleset(
     begin=GurpsFighter,
     tactics=GurpsTactics(),
     cards=GurpsCards(),
+    styles=GurpsStyles,
     handlers={
         wire.Blow: blow.blow,
         wire.Attacked: defending.attacked,

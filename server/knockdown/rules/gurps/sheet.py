@@ -18,6 +18,7 @@ from knockdown.engine.limits import (
     Score,
     Seconds,
 )
+from knockdown.engine.styles import STYLE_HELP
 from knockdown.engine.wire import Input
 from knockdown.rules.gurps.ailments import AilmentName
 
@@ -159,9 +160,13 @@ class Combatant(wire.Combatant, frozen=True):
     db: Annotated[Score, form("DB", "The shield's Defense Bonus.")] = 0
     weapons: Annotated[tuple[Weapon, ...], Meta(max_length=MAX_WEAPONS)] = ()
     skills: Annotated[dict[Name, Score], Meta(max_length=MAX_SKILLS)] | None = None
-    style: Annotated[
-        Literal["stands_ground", "retreats"] | None, form("Style", "How they defend when nobody chooses for them.")
-    ] = None
+    style: Annotated[Literal["stands_ground", "retreats", "reckless", "cunning"] | None, form("Style", STYLE_HELP)] = (
+        None
+    )
+
+    @property
+    def gives_ground(self) -> bool:
+        return self.style in ("retreats", "cunning")
 
 
 class DefenseModifier(Input, frozen=True):

@@ -3,8 +3,9 @@
 from knockdown.engine import wire as common
 from knockdown.engine.describe import Entry, Toughness, describe, questions_among
 from knockdown.engine.ruleset import Ruleset
-from knockdown.rules.traveller import blow, clock, consciousness, recovery, wire
+from knockdown.rules.traveller import attack, blow, clock, consciousness, recovery, wire
 from knockdown.rules.traveller.cards import TravellerCards
+from knockdown.rules.traveller.styles import TravellerStyles
 from knockdown.rules.traveller.table import read_table
 from knockdown.rules.traveller.tactics import TravellerTactics
 from knockdown.rules.traveller.victim import STATS, Victim
@@ -19,8 +20,10 @@ RULESET = Ruleset(
     begin=consciousness.begin,
     tactics=TravellerTactics(),
     cards=TravellerCards(),
+    styles=TravellerStyles,
     handlers={
         wire.Blow: blow.blow,
+        attack.GetUp: attack.get_up,
         common.RoundEnd: clock.round_end,
         common.CombatEnd: clock.combat_end,
         common.Time: clock.time,
@@ -41,6 +44,7 @@ RULESET = Ruleset(
             *(Entry(stat, stat.upper()) for stat in ("str", "dex", "end")),
         ],
         questions=questions_among(Victim.PURPOSES),
+        moves=attack.MOVES,
         gauges=[[name.upper(), f"stats.{name}", f"full.{name}"] for name in STATS],
         toughness=Toughness("END", ["full.end", "stats.end"], [*range(4, 13)]),
         example=_AVERAGE,

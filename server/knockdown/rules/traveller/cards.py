@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from knockdown.engine.cards import Cards, Row, Section, refusal_of
 from knockdown.engine.errors import KnockdownError
+from knockdown.rules.traveller.attack import check_damage
 from knockdown.rules.traveller.damage import armor_worn
 from knockdown.rules.traveller.victim import Victim
 from knockdown.rules.traveller.wire import Armor, Combatant
@@ -16,7 +17,9 @@ class TravellerCards(Cards):
         yield Section("Armor", [_row(bout, piece) for piece in armor_worn(bout)])
 
     def faults(self, bout: Victim) -> Iterator[KnockdownError]:
-        return refusal_of(armor_worn, bout)
+        yield from refusal_of(armor_worn, bout)
+        for index, weapon in enumerate(bout.sheet.weapons):
+            yield from refusal_of(check_damage, bout, weapon, f"combatant.weapons[{index}].damage")
 
     def unhurt(self, bout: Victim) -> Combatant:
         return replace(bout.sheet, stats=None)

@@ -18,6 +18,11 @@ RULES = {
         CEPHEUS,
         "Initiative is 2D plus the DEX modifier. We throw it once, for every base game; ties go to the higher DEX.",
     ),
+    "TR-A1": Rule(
+        CEPHEUS,
+        "A hit is 8 or more on 2D, skill and the DEX modifier, or STR's in melee. We use it for every base game.",
+    ),
+    "TR-A2": Rule(CEPHEUS, "Getting up is a minor action, so it leaves time to attack."),
     "TR-B2": Rule(CLASSIC, "First blood goes whole onto a random stat. Later, each die is a block."),
     "TR-B3": Rule(CLASSIC, "One stat at zero: out 10 minutes. Two: seriously wounded, out 3 hours. Three: dead."),
     "TR-B4": Rule(CLASSIC, "Lesser wounds heal with a medic or 3 days' rest; serious ones need a hospital."),

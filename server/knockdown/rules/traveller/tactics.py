@@ -1,26 +1,32 @@
-"""Traveller's order of turns. Attacks are rolled at the table."""
+"""Traveller in a whole fight: the order of turns, and a plain attack."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from knockdown.engine.dice import TWO_DICE
-from knockdown.engine.tactics import Figure, Rank, Scene, Tactics
-from knockdown.engine.wire import Modifier, Request
-from knockdown.engine.working import Purpose, Working
-from knockdown.rules.traveller.citations import RULES
+from knockdown.engine.tactics import Figure, Move, Rank, Scene, Tactics
+from knockdown.engine.wire import Modifier
+from knockdown.rules.traveller import attack
+from knockdown.rules.traveller.attack import Referee, TravellerAct, referee_for, stat_modifier
 from knockdown.rules.traveller.figure import figure
 
 
-class Referee(Working):
-    RULES = RULES
-    PURPOSES = {"initiative": Purpose("Initiative", own=True)}
-
-
 class TravellerTactics(Tactics):
+    ACT = TravellerAct
     PURPOSES = Referee.PURPOSES
+    PLAYERS = attack.PLAYERS
 
     def initiative(self, scene: Scene, newcomers: Sequence[str]) -> dict[str, Rank]:
         return {who: _rank(scene, who) for who in newcomers}
+
+    def close_turn(self, scene: Scene, who: str) -> None:
+        scene.mark(who, attacked=False)
+        super().close_turn(scene, who)
+
+    def act(self, scene: Scene, command: TravellerAct) -> None:
+        attack.attack(scene, command)
+
+    def legal(self, scene: Scene) -> list[Move]:
+        return list(attack.attacks_open_to(scene, str(scene.acting)))
 
     def figure(self, scene: Scene, who: str) -> Figure:
         return figure(scene.look(who))
@@ -29,8 +35,8 @@ class TravellerTactics(Tactics):
 def _rank(scene: Scene, who: str) -> Rank:
     sheet = scene.sheet(who)
     dex = (sheet.stats or sheet.full).dex
-    bonus = (dex - 6) // 3
-    with scene.ruling(who, partial(Referee, Request())) as referee:
+    bonus = stat_modifier(dex)
+    with referee_for(scene, who) as referee:
         roll = referee.prepare("initiative")
         roll.modifiers = [Modifier(f"DEX {dex}", bonus)] if bonus else None
         total = referee.throw(roll, TWO_DICE) + bonus

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from knockdown.engine import wire
 from knockdown.engine.describe import form
 from knockdown.engine.limits import MAX_DICE, MAX_EVENTS, SHORT_LIST, Name, Score
+from knockdown.engine.styles import STYLE_HELP
 from knockdown.engine.wire import Event, Input
 
 MOST_DAMAGE, MOST_ADDED = 9_999, 1_000  # as points, and on top of dice
@@ -51,6 +52,15 @@ class TableRow(Input, frozen=True):
     unsteady: bool = False  # the standing roll takes its penalty
 
 
+class Weapon(Input, frozen=True):
+    """For attacks in a fight."""
+
+    name: Annotated[Name, form("Weapon")]
+    damage: Annotated[Name, form("Damage", "Such as 3D, 3D AP 5 or 4D laser.")]
+    skill: Annotated[Bonus, form("Skill", "Its level: -3 if untrained.", main=True)] = 0
+    melee: Annotated[bool, form("Melee", "So that STR may count in place of DEX.", main=True)] = False
+
+
 class Combatant(wire.Combatant, frozen=True):
     full: Annotated[Stats, form("Full stats")]
     stats: Annotated[Stats | None, form("Current stats", "Full if left out.")] = None
@@ -58,6 +68,8 @@ class Combatant(wire.Combatant, frozen=True):
     table: Annotated[
         Annotated[tuple[TableRow, ...], SHORT_LIST] | None, form("Own location table", "For another species.")
     ] = None
+    weapons: Annotated[tuple[Weapon, ...], SHORT_LIST] = ()
+    style: Annotated[Literal["stands_ground", "cunning"] | None, form("Style", STYLE_HELP)] = None
 
 
 class Blow(Event, frozen=True, tag="blow"):

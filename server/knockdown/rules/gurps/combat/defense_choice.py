@@ -92,7 +92,7 @@ class Open:
 
     def default(self) -> str:
         """The best that costs nothing, or that the fighter's style allows."""
-        if self.fighter.sheet.style != "retreats":
+        if not self.fighter.sheet.gives_ground:
             return self.legal[0].kind
         at_hand = [each for each in self.legal if not self._is_spare(each)] or self.legal
         free = [each for each in self._offers(at_hand) if not each.id.endswith("+drop")]

@@ -24,7 +24,7 @@ def need_of(fighter: Fighter, mode: Mode) -> Need | None:
     item = gear.item_for(fighter, mode)
     if mode.key in gear_of(fighter).broken or (not mode.limb and not gear.sound_hands(fighter)):
         return None
-    if item is None and not mode.limb:
+    if item is None and not mode.limb and fighter.sheet.tracks_held:
         return "pick up" if mode.key in gear_of(fighter).dropped else "draw"
     if item and not item.ready:
         return None if _on_a_crippled_arm(fighter, item) else "ready"

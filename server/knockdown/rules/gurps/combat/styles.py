@@ -1,0 +1,100 @@
+"""A GURPS fighter's turn when nobody chooses for them: whom they face, and from how far. `weighing` picks the move.
+
+There is no map, so the sides stand on a line: the gap between two foes is what it was at the start, less what each has
+advanced.
+"""
+
+from collections.abc import Container, Iterator, Sequence
+
+from knockdown.engine.styles import Styles, Trials
+from knockdown.engine.tactics import Scene
+from knockdown.rules.gurps.combat import field, gear, maneuvers
+from knockdown.rules.gurps.combat.acts import GurpsAct
+from knockdown.rules.gurps.combat.legal import USUAL_YARDS
+from knockdown.rules.gurps.combat.weighing import Choice, Situation, Weighing, usable_modes
+from knockdown.rules.gurps.fighter import Fighter
+from knockdown.rules.gurps.injury import shock
+
+MOST_KEPT = 10_000
+
+
+class GurpsStyles(Styles):
+    DYING = frozenset(("mortally_wounded",))
+
+    def __init__(self, trials: Trials, distance: float | None) -> None:
+        super().__init__(trials, distance)
+        opening = trials.opening
+        pairs = ((who, foe, field.distance(opening, who, foe)) for who in opening.order for foe in opening.foes(who))
+        self._told = {(who, foe): yards for who, foe, yards in pairs if yards is not None and distance is None}
+        if distance is None:
+            shooting = any(map(self._would_rather_shoot, filter(opening.can_act, opening.order)))
+            distance = min(self._told.values(), default=USUAL_YARDS if shooting else 1)
+        self.distance = self._opening = max(1, distance)
+        self._is_spread = self._opening > 1 or any(opening.marks(who).get("yards") for who in opening.order)
+        self._advanced: dict[str, float] = {}
+        self._chosen: dict[Situation, Choice] = {}
+
+    def _would_rather_shoot(self, who: str) -> bool:
+        """They have a gun or a bow in hand."""
+        fighter: Fighter = self.trials.opening.look(who)
+        shooters = [mode for mode in usable_modes(fighter) if mode.by in ("missile", "bullet")]
+        return any(not gear.why_not_ready(fighter, mode) for mode in shooters)
+
+    def begin_run(self, up: Container[str]) -> None:
+        super().begin_run(up)
+        self._advanced = dict.fromkeys(self.style, 0)
+
+    def is_armed(self, who: str) -> bool:
+        return bool(usable_modes(self.trials.opening.look(who)))
+
+    def health(self, bout: Fighter) -> float:
+        return bout.state.hp / bout.hp_max
+
+    def _gap(self, who: str, foe: str) -> float:
+        return max(1, self._told.get((who, foe), self._opening) - self._advanced[who] - self._advanced[foe])
+
+    def nearest(self, scene: Scene, who: str, foes: Sequence[str]) -> Sequence[str]:
+        if not self._is_spread:
+            return foes
+        least = min(self._gap(who, foe) for foe in foes)
+        return [foe for foe in foes if self._gap(who, foe) <= least + 1]
+
+    def moves(self, scene: Scene, who: str) -> Iterator[GurpsAct]:
+        fighter: Fighter = scene.look(who)
+        while _has_a_move_left(fighter):
+            state = fighter.state
+            foe = state.hold.by if state.hold and state.hold.by in self.style else self.target(scene, who)
+            other = scene.look(foe).state
+            situation = Situation(
+                who,
+                foe,
+                self._gap(who, foe) if self._is_spread else None,
+                state.conditions,
+                shock.penalty(fighter),
+                state.held,
+                state.gear,
+                state.crippled,
+                state.focus,
+                state.hold,
+                state.stance,
+                other.conditions,
+                other.guard_down,
+                other.stance is not None and other.stance.maneuver == "all_out_attack",
+            )
+            choice = self._chosen.get(situation)
+            if choice is None:
+                if len(self._chosen) >= MOST_KEPT:
+                    self._chosen.clear()
+                choice = self._chosen[situation] = Weighing(self.trials, self.style[who], situation).choice()
+            if choice.move is None:
+                return
+            self._advanced[who] += choice.advance
+            yield choice.move
+
+
+def _has_a_move_left(fighter: Fighter) -> bool:
+    """Extra Attacks are made one at a time, so that none is spent on a foe who has just fallen."""
+    stance = fighter.state.stance
+    if stance and stance.maneuver and not 0 < stance.attacks < maneuvers.attacks_allowed(fighter, stance.option):
+        return False
+    return not maneuvers.must_do_nothing(fighter)
