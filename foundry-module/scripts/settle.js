@@ -154,12 +154,13 @@ function resolved(actor, ledger, entry, result, shown) {
     entry.events.length > 0 && (hasNews(actor, entry, result) || isSome(refund)) && !isStillHealing(entry, result);
   const hostReacts = Boolean(entry.resync) || differ(entry.before, entry.after) || isSome(change);
   const { kept, send, recall } = sendsOf(entry, result);
+  const repeats = mayRepeat(ledger, entry);
   const chores = {
     send,
     recall,
     ...switches(actor, shown, conditions, { hostReacts }),
     levels: editsBetween(ledger.levels, levels) || (levels.length && wounded) || leftOver ? levels : undefined,
-    card: Boolean(entry.carded) || news || (wounded && game.settings.get(ID, "cards") === "all"),
+    card: Boolean(entry.carded) || news || repeats || (wounded && game.settings.get(ID, "cards") === "all"),
   };
   const written = {
     ...entry,
@@ -168,7 +169,7 @@ function resolved(actor, ledger, entry, result, shown) {
     result,
     ahead: undefined,
     settled: attackIn(entry) && true,
-    doubt: mayRepeat(ledger, entry) ? /** @type {const} */ ("repeated") : entry.doubt,
+    doubt: repeats ? /** @type {const} */ ("repeated") : entry.doubt,
     after: plus(entry.after, change),
     ours: together(entry.ours ?? {}, change),
     refund: isSome(refund) ? refund : undefined,

@@ -153,7 +153,7 @@ def test_damage_that_cannot_be_read_is_defended_against_and_then_left_to_the_gm(
     hit = resolve(ANN, attack, defense_choice="dodge", defense=15)
     assert (hit["combatant"]["hp"], hit["wounds"]) == (30, [])
     assert notices(hit)["damage_unread"].startswith("What Club does is left to the GM")
-    assert "is hit by Club" in hit["line"]
+    assert hit["line"].endswith("is hit.")
     assert not resolve(ANN, attack, defense_choice="dodge", defense=8)["notices"]
     assert resolve(ANN, attack | {"injury": 3}, defense_choice="none")["combatant"]["hp"] == 27
 

@@ -7,7 +7,7 @@
  */
 
 import { givenUp, shifted } from "../entry.js";
-import { difference, isSome, plus } from "../pools.js";
+import { difference, isSome, plus, reversed, together } from "../pools.js";
 import { attackIn, DEFENSE, hasRolled, withoutOpenChoice } from "./attack.js";
 
 const SOON_MS = 120_000;
@@ -34,7 +34,9 @@ export const mayHaveCaused = (entry, answer) =>
 
 /** @type {(ledger: Ledger, entry: Entry, applied: Entry) => Decision} */
 export function withApplied({ queue }, entry, applied) {
-  const change = difference(applied.after, applied.before);
+  // An attack whose damage is being rolled again has dealt some already, which the applied damage replaces.
+  const givenBack = reversed(entry.ours ?? {});
+  const change = together(difference(applied.after, applied.before), givenBack);
   // A defense that was rolled is still used up, and may still have fumbled.
   const defense = hasRolled(entry, DEFENSE) ? [{ ...entry.events[0], defense_only: true }] : [];
   const [from, to] = [entry, applied].map((each) => queue.findIndex(({ id }) => id === each.id));
@@ -52,9 +54,13 @@ export function withApplied({ queue }, entry, applied) {
     fixed: applied.fixed,
     doubt: applied.doubt ?? "settled",
     amended: false,
+    ours: undefined,
   };
   const between = queue.slice(from + 1, to).filter(({ state }) => state !== "refused");
-  return { entries: [both, ...between.map((each) => shifted(each, change)), givenUp(applied, "discarded")] };
+  return {
+    entries: [both, ...between.map((each) => shifted(each, change)), givenUp(applied, "discarded")],
+    change: givenBack,
+  };
 }
 
 /** Damage applied just after an attack's own may be the same blow over again. @type {(ledger: Ledger, entry: Entry) => boolean} */

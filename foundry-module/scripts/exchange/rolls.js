@@ -4,11 +4,11 @@
  */
 
 import { entriesOf } from "../flags.js";
-import { guarded, isHidden, nameOf } from "../foundry.js";
+import { guarded, isHidden, nameOf, notify, t } from "../foundry.js";
 import { host } from "../hosts/host.js";
 import { enqueue } from "../queue.js";
 import { runsAttacks } from "../settings.js";
-import { awaitsDefense, weaponIn } from "./attack.js";
+import { attackIn, awaitsDefense, weaponIn } from "./attack.js";
 import { letters, post, postHit, postOrder } from "./outbox.js";
 
 export function watchRolls() {
@@ -45,5 +45,6 @@ function defended({ actor, secrecy, choice, dice }) {
   const answered = coming.flatMap(({ order }) => (order?.type === "defend" ? [order.entry] : []));
   const attacks = [...entriesOf(actor), ...coming.flatMap(({ hit }) => hit ?? [])];
   const first = attacks.find((each) => awaitsDefense(each) && !answered.includes(each.id));
-  return first && postOrder(actor, actor.uuid, "defend", first.id, { choice, dice, secrecy });
+  if (first) return postOrder(actor, actor.uuid, "defend", first.id, { choice, dice, secrecy });
+  if (attacks.some(attackIn)) notify("warn", t("defense.unused", { name: nameOf(actor) }));
 }

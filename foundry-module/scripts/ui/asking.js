@@ -8,20 +8,21 @@
 import { rollerOf, throwerOf } from "../asked.js";
 import { askOf, CHOICE, DEFENSE } from "../exchange/attack.js";
 import { postOrder } from "../exchange/outbox.js";
-import { outboxOf } from "../flags.js";
+import { entriesOf, outboxOf } from "../flags.js";
 import { insiders, isHidden, notify, t } from "../foundry.js";
 import { order } from "../queue.js";
 import { isReady } from "../service.js";
 import { h } from "../shared/dom.js";
 import { isPlayers } from "../shared/protocol.js";
 import { choiceLabel, prompt } from "../shared/working.js";
+import { withHitNamed } from "./attack.js";
 import { defensePrompt } from "./defense.js";
 import { subjectAt } from "./subject.js";
 
 /**
  * One click throws all the dice that go with it, such as the damage of every hit of a burst, as the rules come to ask
- * for them. After a reload they are simply asked for. By card.
- * @type {Map<string, {card: Card, covers: (ask: Ask) => boolean, thrown: Set<string>}>}
+ * for them. After a reload, or a reroll (which changes the entry's `seed`), they are simply asked for. By card.
+ * @type {Map<string, {card: Card, seed?: string, covers: (ask: Ask) => boolean, thrown: Set<string>}>}
  */
 const rolling = new Map();
 
@@ -116,15 +117,16 @@ async function roll(actor, card, ask) {
 
 /** @type {(actor: Actor, card: Card, ask: Ask) => HTMLElement} */
 function askFor(actor, card, ask) {
+  const seed = () => entriesOf(actor).find(({ id }) => id === card.id)?.seed;
   /** @param {(later: Ask) => boolean} covers */
-  const rollLater = (covers) => rolling.set(card.id, { card, covers, thrown: new Set([ask.key]) });
+  const rollLater = (covers) => rolling.set(card.id, { card, seed: seed(), covers, thrown: new Set([ask.key]) });
   if (ask.purpose === CHOICE) {
     return defensePrompt(ask, (choice, dice) => {
       if (dice === undefined) rollLater(({ purpose }) => purpose === DEFENSE || purpose === "acrobatics");
       return send(actor, card, ask, choice, dice === undefined ? undefined : { [DEFENSE]: dice });
     });
   }
-  return prompt(ask, t, {
+  return prompt(withHitNamed(card, ask), t, {
     answer: (answer) => send(actor, card, ask, answer),
     roll() {
       if (ask.attackers) rollLater((later) => Boolean(later.attackers && later.dice));
@@ -135,14 +137,14 @@ function askFor(actor, card, ask) {
 
 /** Throws the dice that an earlier click on this client has promised. @param {Actor} actor */
 export async function rollOn(actor) {
-  for (const [id, { card, covers, thrown }] of rolling) {
+  for (const [id, { card, seed, covers, thrown }] of rolling) {
     const subject = card.actor === actor.uuid && subjectAt(actor.uuid);
     if (!subject) continue;
     const entry = subject.ledger.queue.find((each) => each.id === id);
     const ask = entry && !entry.chores ? askOf(entry) : undefined;
     // Whatever has gone wrong, or is asked for afresh, is for a person to look at.
-    if (!entry || entry.error || (ask && !covers(ask) && ask.purpose === CHOICE && !thrown.has(ask.key)))
-      rolling.delete(id);
+    const choosesAgain = ask?.purpose === CHOICE && !thrown.has(ask.key);
+    if (!entry || entry.error || entry.seed !== seed || choosesAgain) rolling.delete(id);
     else if (ask && covers(ask) && !thrown.has(ask.key) && isOpen(subject, card, ask)) {
       thrown.add(ask.key);
       await roll(actor, card, ask);

@@ -1,11 +1,11 @@
 /**
  * What an attack adds to its card: who struck, what was taken from the roll or assumed, and who is waited for.
  * @import { Child } from "../shared/dom.js"
- * @import { Field, GameEvent } from "../shared/protocol.js"
+ * @import { Ask, Field, GameEvent } from "../shared/protocol.js"
  * @import { Entry } from "../stored.js"
  * @import { Card } from "./message.js"
  * @typedef {{text: string, assumed: boolean}} Term
- * @typedef {NonNullable<Entry["attack"]> & {damage?: string, terms: Term[]}} AttackShown
+ * @typedef {NonNullable<Entry["attack"]> & {damage?: string, isBurst?: boolean, terms: Term[]}} AttackShown
  */
 
 import { attackIn, CHOICE, DEFENSE, weaponIn } from "../exchange/attack.js";
@@ -41,7 +41,7 @@ export function attackShown(entry) {
     .map((field) => ({ field, assumed: attack.assumed.includes(field.id) }))
     .filter(({ field, assumed }) => assumed || (event[field.id] ?? field.default) !== field.default)
     .map(({ field, assumed }) => ({ text: spelled(field, event), assumed }));
-  return { ...attack, damage: [event.damage, event.type].filter(Boolean).join(" "), terms };
+  return { ...attack, damage: [event.damage, event.type].filter(Boolean).join(" "), isBurst: event.hits > 1, terms };
 }
 
 /**
@@ -64,12 +64,22 @@ export const whoFumbled = ({ weapon }, name) => t(weapon ? "attack.fumbleWith" :
 /** The GM, and the attacker's own players. @param {AttackShown} attack */
 export const knowsAttacker = ({ from }) => game.user.isGM || Boolean(actorAt(from)?.isOwner);
 
+/** @param {Card["result"]} result */
+const damageRolled = (result) =>
+  (result?.rolls ?? []).filter(({ purpose }) => purpose === "damage").map(({ total }) => total);
+
+/** The prompts for a burst's damage would otherwise all look alike. @type {(card: Card, ask: Ask) => Ask} */
+export const withHitNamed = ({ attack, result }, ask) =>
+  attack?.isBurst && ask.purpose === "damage"
+    ? { ...ask, text: t("attack.forHit", { n: damageRolled(result).length + 1, question: ask.text }) }
+    : ask;
+
 /** The attacker's own dice are shown even where the wound is the GM's secret. @type {(attack: AttackShown, result: Card["result"]) => Child[]} */
 export function terms(attack, result) {
   const known = knowsAttacker(attack);
   /** @param {boolean} assumed */
   const texts = (assumed) => attack.terms.filter((term) => term.assumed === assumed).map(({ text }) => text);
-  const totals = (result?.rolls ?? []).filter(({ purpose }) => purpose === "damage").map(({ total }) => total);
+  const totals = damageRolled(result);
   const rolled = totals.length > 0 && t("attack.damageRolled", { totals: totals.join(", ") });
   const read = [...(known ? [attack.damage, rolled] : []), ...texts(false)].filter(Boolean).join(" · ");
   const assumed = known && texts(true).join(" · ");

@@ -47,7 +47,9 @@ export function renderCard(message, html) {
 
 /** @param {Aiming} card */
 function aimingCard(card) {
-  const targets = livePart((subject) => (subject?.actor.isOwner ? targetButtons(subject.actor, card) : []));
+  const targets = livePart((subject) =>
+    subject ? (subject.actor.isOwner ? targetButtons(subject.actor, card) : []) : [gone(card)],
+  );
   const summary = h("p", { class: "kd-summary" }, question(card.hit));
   const attributes = { class: "knockdown kd-card kd-aiming", "data-actor": card.actor };
   return { element: h("div", attributes, summary, targets.element), parts: [targets] };
@@ -59,6 +61,9 @@ function entryCard(card) {
   const mayLook = game.user.isGM || !card.secret;
   // The working has the attacker's damage dice.
   const veiled = attack && (attack.unseen || card.quiet) && !knowsAttacker(attack);
+  // A mistyped damage roll is the attacker's to mend, and its error names their dice.
+  const asksAttacker = attack && result?.status === "waiting" && result.ask.attackers;
+  const mayHearWhy = asksAttacker ? knowsAttacker(attack) : mayLook;
   const struck = opening(card, attack && knowsAttacker(attack));
   const underWay = state === "new" || state === "asking";
   const link = livePart((subject) => [subject && tokenLink(subject.actor)]);
@@ -76,8 +81,8 @@ function entryCard(card) {
     ),
     attack && !["undone", "discarded"].includes(state) && [...terms(attack, result), progress(card, attack, mayLook)],
     link.element,
+    mayHearWhy && explanation(card),
     mayLook && [
-      explanation(card),
       result?.status === "done" && lines(result.notes, "notes"),
       game.user.isGM && lines(plainWarnings(result), "warnings"),
       result && !veiled && working(result.steps, t),
@@ -105,7 +110,7 @@ function livePart(build) {
   return { element, draw };
 }
 
-/** @param {Card} card */
+/** @param {Card | Aiming} card */
 const gone = ({ state }) => !["resolved", "undone", "discarded"].includes(state) && h("p", {}, t("card.gone"));
 
 /** @param {Card} card */
@@ -113,6 +118,7 @@ function explanation({ state, error, doubt, seconds, waited, count }) {
   if (error) return h("p", { class: "kd-problem" }, error);
   if (state === "stale") return h("p", {}, t("card.staleHint", { count, time: duration(waited, t) }));
   if (state === "deadly") return h("p", {}, t("card.deadlyHint", { time: duration(seconds, t) }));
+  if (state === "resolved" && doubt === "repeated") return h("p", { class: "kd-problem" }, t("card.repeated"));
   return state === "resolved" && doubt && game.user.isGM && h("small", {}, t(`card.${doubt}`));
 }
 

@@ -59,7 +59,7 @@ def leave_to_the_gm(fighter: Fighter, attack: Attacked) -> None:
     weapon = attack.weapon or "the attack"
     why = f"its damage, {quoted(attack.damage)}, cannot be read" if attack.damage else "it lists no damage"
     fighter.warn(f"What {weapon} does is left to the GM: {why}.", "damage_unread")
-    fighter.tell(f"is hit by {weapon}", "is hit")
+    fighter.tell("is hit", "is hit")  # only the GM may know with what
 
 
 def take_up_turn(fighter: Fighter, shown: Defender) -> None:
