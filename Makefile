@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench module generate lock
+.PHONY: run test lint bench module site generate lock
 
 run: .venv/run.stamp
 	$(BIN)/knockdown serve $(ARGS)
@@ -21,6 +21,10 @@ lint: .venv/dev.stamp node_modules/.package-lock.json
 # dist/knockdown.zip: the Foundry module with the built-in rules. The service and the wheel have them from then on too.
 module: .venv/run.stamp node_modules/.package-lock.json
 	$(BIN)/python -m tools.build_module $(REPOSITORY)
+
+# dist/site: the table page with the built-in rules, for any static host
+site: .venv/run.stamp node_modules/.package-lock.json
+	$(BIN)/python -m tools.build_site
 
 bench: .venv/dev.stamp node_modules/.package-lock.json
 	$(BIN)/python -m tests.bench $(ARGS)

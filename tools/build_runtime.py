@@ -76,7 +76,7 @@ def _runtime(libraries: Files, rules: Files) -> Files:
     files = libraries | {name: (PYODIDE / theirs).read_bytes() for name, theirs in FROM_PYODIDE.items()}
     # The package's own __init__ is the Python interface, which imports the network client.
     files["rules.zip"] = _compiled({"knockdown/__init__.py": b"", **rules}, optimize=0)
-    hashes = {name: _integrity(data) for name, data in sorted(files.items()) if not name.endswith((".js", ".txt"))}
+    hashes = {name: integrity(data) for name, data in sorted(files.items()) if not name.endswith((".js", ".txt"))}
     worker = (SOURCE / "worker.js").read_text("utf-8")
     files["worker.js"] = worker.replace("INTEGRITY = {}", f"INTEGRITY = {json.dumps(hashes, indent=2)}").encode()
     files |= {f"licenses/{name}": data for name, data in files_under(SOURCE / "licenses").items()}
@@ -91,7 +91,7 @@ def pinned() -> dict[str, str]:
     return dict(line.split()[0].split("==") for line in lines if not line.startswith("#"))
 
 
-def _integrity(data: bytes) -> str:
+def integrity(data: bytes) -> str:
     return "sha256-" + base64.b64encode(hashlib.sha256(data).digest()).decode()
 
 

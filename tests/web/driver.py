@@ -10,7 +10,7 @@ from tests.pictures import axe_faults
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
-_DESK = "const { desk } = await import(new URL('web/main.js', location.href));"
+_DESK = "const { desk } = await import(document.querySelector('script[type=module]').src);"
 
 
 def join(who, side="", **combatant):

@@ -3,11 +3,12 @@
 import asyncio
 from functools import cache, partial
 from pathlib import Path
+from typing import Literal
 
 from aiohttp import web
 
 from knockdown.service.module_package import archive, manifest, own_files
-from knockdown.service.runtime import HOW_TO_GET, files_under, fingerprint, runtime_files
+from knockdown.service.runtime import HOW_TO_GET, PACKAGE, files_under, fingerprint, runtime_files
 
 # Not the `mimetypes` module: Windows' registry often calls JavaScript plain text, which browsers will not run.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".json": "application/json"}
@@ -24,20 +25,33 @@ def add_routes(app: web.Application) -> None:
     app.router.add_get("/module.json", _manifest)
     app.router.add_get("/module.zip", _archive)
     app.router.add_get("/runtime/{name:.+}", _runtime_file)
-    for path, body in _page_files().items():
-        app.router.add_get(path, partial(_file, body, _TYPES[Path(path).suffix or ".html"]))
+    app.router.add_get("/", _index)
+    # The module's copy of what it shares with the page has released addresses too.
+    copied = ("scripts/shared/", "styles/shared", "lang/")
+    released = {f"module/{name}": body for name, body in own_files().items() if name.startswith(copied)}
+    for name, body in (page_files() | released).items():
+        if content_type := _TYPES.get(Path(name).suffix):
+            app.router.add_get(f"/{name}", partial(_file, body, content_type))
 
 
 @cache
-def _page_files() -> dict[str, bytes]:
-    """The table page, and what it shares with the module. The module's copy of that has released addresses too."""
-    package = Path(__file__).parent.parent
-    own = files_under(package / "web")
-    copied = ("scripts/shared/", "styles/shared", "lang/")
-    files = {f"/web/{name}": body for name, body in own.items()}
-    files |= {f"/shared_js/{name}": body for name, body in files_under(package / "shared_js").items()}
-    files |= {f"/module/{name}": body for name, body in own_files().items() if name.startswith(copied)}
-    return {"/": own["index.html"], **{path: body for path, body in files.items() if Path(path).suffix in _TYPES}}
+def page_files() -> dict[str, bytes]:
+    """The table page, and what it shares with the module."""
+    return {
+        f"{folder}/{name}": body
+        for folder in ("web", "shared_js")
+        for name, body in files_under(PACKAGE / folder).items()
+        if Path(name).suffix in _TYPES
+    }
+
+
+def index_for(rules: Literal["service", "automatic", "built-in"]) -> bytes:
+    """The page, told which rules it has."""
+    return page_files()["web/index.html"].replace(b'content="service"', f'content="{rules}"'.encode())
+
+
+async def _index(request: web.Request) -> web.Response:
+    return await _file(index_for("automatic" if runtime_files() else "service"), "text/html", request)
 
 
 async def _file(body: bytes, content_type: str, _: web.Request) -> web.Response:

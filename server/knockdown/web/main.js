@@ -8,12 +8,15 @@
  */
 
 import { h } from "../shared_js/dom.js";
+import { IS_SITE } from "./desk/hosting.js";
 import { LocalDesk } from "./desk/local.js";
-import { connected, ServiceRules } from "./desk/rules.js";
+import { connected, DeviceRules } from "./desk/rules.js";
 import { keepSetting, setting } from "./desk/settings.js";
 import { bar } from "./frame/bar.js";
 import { takeDroppedFiles } from "./frame/fight-files.js";
 import { tools } from "./frame/menu.js";
+import { workOffline } from "./frame/offline.js";
+import { showRulesInUse } from "./frame/rules-in-use.js";
 import { signIn } from "./frame/token.js";
 import { watchDesk, watchRules } from "./frame/troubles.js";
 import { logPanel } from "./log/index.js";
@@ -25,8 +28,8 @@ import { redraw } from "./ui/redraw.js";
 import { guardDoubleTaps } from "./ui/taps.js";
 
 const FIRST_GAME = "gurps";
-const shared = sharedDesk();
-const rules = shared?.rules ?? new ServiceRules();
+const shared = IS_SITE ? null : sharedDesk();
+export const rules = shared?.rules ?? new DeviceRules();
 /** @type {Page} */
 const page = { rules, sitAt };
 
@@ -73,8 +76,12 @@ async function start(game) {
 guardDoubleTaps();
 drawTabs();
 watchRules(rules);
-if (rules instanceof ServiceRules) {
-  signIn(rules);
+if (rules instanceof DeviceRules) {
+  showRulesInUse(rules);
+  if (IS_SITE) {
+    rules.connect();
+    workOffline(rules, () => !(desk instanceof LocalDesk && desk.trouble));
+  } else signIn(rules);
   start(setting("game") ?? FIRST_GAME);
 }
 shared?.ready.then(() => {

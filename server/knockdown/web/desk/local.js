@@ -11,6 +11,7 @@ import { Refusal, Unreachable } from "../../shared_js/client.js";
 import { diceSetting, forgetDice, keepDice } from "./dice.js";
 import * as outbox from "./outbox.js";
 import { keptOf, RECENT_ENTRIES, recordFrom, storeOf, turnOf, viewOf } from "./record.js";
+import { whyAway } from "./rules.js";
 import { callWithLog, entriesOf, joined, shelvedEntries } from "./saved.js";
 import { open, playFirst } from "./sending.js";
 
@@ -198,7 +199,7 @@ export class LocalDesk {
     try {
       return await callWithLog(this.#rules, method, params);
     } catch (error) {
-      throw error instanceof Unreachable ? new Error("That needs the service, which is not answering.") : error;
+      throw error instanceof Unreachable ? new Error(whyAway(this.#rules)) : error;
     }
   }
 

@@ -1,6 +1,8 @@
 /** Small things that this browser remembers. Storage can be full or switched off, so each is also held in memory. */
 
-const PREFIX = "knockdown.table.";
+import { STORAGE_NAME } from "./hosting.js";
+
+const PREFIX = `${STORAGE_NAME}.table.`;
 
 /** @type {Map<string, string>} */
 const unsaved = new Map();

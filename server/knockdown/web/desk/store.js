@@ -3,7 +3,8 @@
  * localStorage has none, and a plain http page has no locks.
  */
 
-const DATABASE = "knockdown";
+import { STORAGE_NAME } from "./hosting.js";
+
 const SHELF = "page";
 
 /** @type {Promise<IDBDatabase> | null} */
@@ -11,7 +12,7 @@ let opening = null;
 
 function database() {
   opening ??= new Promise((resolve, reject) => {
-    const request = indexedDB.open(DATABASE, 1);
+    const request = indexedDB.open(STORAGE_NAME, 1);
     request.onupgradeneeded = () => request.result.createObjectStore(SHELF);
     request.onsuccess = () => {
       request.result.onversionchange = () => request.result.close();
@@ -70,7 +71,7 @@ export class Store {
   constructor(key, read, onOtherTab) {
     this.key = key;
     this.read = read;
-    this.#channel = new BroadcastChannel(`${DATABASE}.${key}`);
+    this.#channel = new BroadcastChannel(`${STORAGE_NAME}.${key}`);
     this.#channel.onmessage = onOtherTab;
   }
 

@@ -7,6 +7,7 @@
 import { Unreachable } from "../../shared_js/client.js";
 import { plainError } from "../../shared_js/plain.js";
 import { LocalDesk } from "../desk/local.js";
+import { whyAway } from "../desk/rules.js";
 import { openSaved, textOf } from "../desk/saved.js";
 import { addFiles } from "../roster/index.js";
 import { confirmed } from "../ui/dialog.js";
@@ -32,7 +33,7 @@ export async function importFight(file, desk, { rules, sitAt }) {
     opened = await openSaved(rules, await textOf(file));
   } catch (error) {
     const why =
-      error instanceof Unreachable ? "The service is needed to read it, and is not answering." : plainError(error);
+      error instanceof Unreachable ? whyAway(rules) : plainError(error);
     throw new Error(`${file.name} was not imported. ${why}`);
   }
   const game = opened.fight.ruleset;

@@ -17,6 +17,8 @@ import { fileButton } from "../ui/files.js";
 import { shortcut, shortcuts, shortcutsAreOn } from "../ui/keys.js";
 import { attempt } from "../ui/notices.js";
 import { exportFight, importFight } from "./fight-files.js";
+import { offlineState } from "./offline.js";
+import { rulesInWords } from "./rules-in-use.js";
 
 /** By game. @type {Map<string, string>} */
 const labels = new Map();
@@ -108,6 +110,7 @@ function openMenu(desk, page) {
       group("Dice", h("div", {}, dice), role === "gm" && h("small", {}, "A fighter's sheet can say otherwise.")),
       role === "gm" &&
         group("This fight", row(item("House rules", () => openHouseRules(desk))), local || row(exporting)),
+      rulesInWords(page.rules) && group("Rules", h("p", {}, rulesInWords(page.rules)), offlineState && h("p", {}, offlineState)),
       row(item("Keyboard shortcuts", openShortcuts)),
       h("small", {}, desk.game.credit),
     ];

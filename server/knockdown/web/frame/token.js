@@ -1,4 +1,4 @@
-/** The service's token: the one that is kept, one from a link, or one that is typed. @import { ServiceRules } from "../desk/rules.js" */
+/** The service's token: the one that is kept, one from a link, or one that is typed. @import { DeviceRules } from "../desk/rules.js" */
 
 import { form, h, row, submit } from "../../shared_js/dom.js";
 import { keepSetting, setting } from "../desk/settings.js";
@@ -27,7 +27,7 @@ export function takeLinked() {
 
 /**
  * A token is kept only once the service has taken it, and the kept one is tried first, so no old link can erase it.
- * @param {ServiceRules} rules
+ * @param {DeviceRules} rules
  */
 export function signIn(rules) {
   let [tried, next] = [setting("token") ?? "", takeLinked()];
@@ -46,11 +46,11 @@ export function signIn(rules) {
   }
 
   function onChange() {
-    if (rules.status === "connected") {
+    if (rules.service?.status === "connected") {
       if (tried) keepSetting("token", tried);
       [input.value, next, refusal] = ["", undefined, tried && "The service's token has changed."];
       notice("token", "");
-    } else if (rules.status !== "token") return;
+    } else if (rules.service?.status !== "token") return;
     else if (next) use(next, "The token in that link is not the right one. The link may be an old one.");
     else notice("token", `${refusal} ${NEEDED}`.trim(), typed);
   }
@@ -62,7 +62,7 @@ export function signIn(rules) {
   });
   addEventListener("storage", () => {
     const kept = setting("token"); // another tab has just been let in
-    if (rules.status === "token" && kept && kept !== tried) use(kept, refusal);
+    if (rules.service?.status === "token" && kept && kept !== tried) use(kept, refusal);
   });
   rules.connect(tried);
 }

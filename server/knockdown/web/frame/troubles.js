@@ -5,7 +5,9 @@
  */
 
 import { button } from "../../shared_js/dom.js";
+import { IS_SITE } from "../desk/hosting.js";
 import { LocalDesk } from "../desk/local.js";
+import { DeviceRules } from "../desk/rules.js";
 import { confirmed } from "../ui/dialog.js";
 import { download } from "../ui/files.js";
 import { attempt, notice } from "../ui/notices.js";
@@ -18,13 +20,21 @@ const STORAGE = {
   blocked: "This browser is not letting the page store the fight, so a reload would lose it. Export it to keep it.",
 };
 
+/** What to say when no answer comes. Nothing, if the built-in rules are about to give it. @param {Rules} rules */
+function away(rules) {
+  const builtIn = rules instanceof DeviceRules && rules.builtIn;
+  if (!builtIn) return AWAY;
+  if (builtIn.status === "connecting" || builtIn.status === "connected") return "";
+  return IS_SITE ? builtIn.detail : AWAY;
+}
+
 /** @param {Rules} rules */
 export function watchRules(rules) {
-  const slow = setTimeout(() => notice("service", AWAY), SLOW_MS);
+  const slow = setTimeout(() => notice("service", away(rules)), SLOW_MS);
   rules.events.addEventListener("change", () => {
     clearTimeout(slow);
     const { status, detail } = rules;
-    notice("service", status === "protocol" ? detail : (status === "down" || status === "blocked") && AWAY);
+    notice("service", status === "protocol" ? detail : (status === "down" || status === "blocked") && away(rules));
   });
 }
 
@@ -46,7 +56,7 @@ export function watchDesk(desk, rules) {
       clearTimeout(timer);
       if (rules.status === "connected") notice("service", "");
       const isExplained = () => rules.status === "token" || (desk.view.table && desk.view.asking); // it waits its turn
-      if (first) timer = window.setTimeout(() => isExplained() || notice("service", AWAY), SLOW_MS);
+      if (first) timer = window.setTimeout(() => isExplained() || notice("service", away(rules)), SLOW_MS);
     }
     const ids = desk.refused.map(({ id }) => id);
     shown = shown.filter((id) => !ids.includes(id));

@@ -1,6 +1,7 @@
 /** Sharing, as the rest of the page meets it. @import { Desk } from "../desk/types.js" */
 
 import { button, form, h, row, submit } from "../../shared_js/dom.js";
+import { IS_SITE } from "../desk/hosting.js";
 import { LocalDesk } from "../desk/local.js";
 import { connected } from "../desk/rules.js";
 import { keepSetting } from "../desk/settings.js";
@@ -12,6 +13,12 @@ import { watchDoor } from "./door.js";
 import { startSharing } from "./handover.js";
 import { namesOf, openPlayers } from "./players.js";
 import { currentSeat, followSeat, hideKey, leave } from "./seat.js";
+
+const NEEDS_A_SERVICE = [
+  "Sharing needs a Knockdown service, and this page runs without one.",
+  "Run “knockdown serve --lan” on a computer, and open the page that it names. To take this fight there, export it " +
+    "from the menu here, and import it there.",
+];
 
 /** The table that the address or this browser names, if there is one. */
 export function sharedDesk() {
@@ -46,6 +53,7 @@ export function welcome(desk) {
 
 /** @param {LocalDesk} desk */
 function offerSharing(desk) {
+  if (IS_SITE) return openDialog("Share this fight", () => NEEDS_A_SERVICE.map((text) => h("p", {}, text)));
   const how =
     "Each player scans a code, then acts, defends and rolls on their own phone. They see none of your fighters' numbers.";
   const where = "The fight moves to the service, and comes back to this device when you stop sharing.";
