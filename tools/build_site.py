@@ -9,7 +9,8 @@ from tools.build_runtime import ROOT, Files, build, integrity, write
 from tools.site_icon import ACCENT, PAPER, icon
 
 # A static host may send no headers of ours, so the page carries its own policy.
-_HEAD = """<meta http-equiv="Content-Security-Policy" content="default-src 'self'; base-uri 'none'; form-action 'none'" />
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'"
+_HEAD = f"""<meta http-equiv="Content-Security-Policy" content="{_POLICY}" />
     <link rel="icon" href="./icon-192.png" />
     <link rel="apple-touch-icon" href="./icon-192.png" />
     <link rel="manifest" href="./manifest.json" />"""

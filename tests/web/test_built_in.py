@@ -6,7 +6,6 @@ import pytest
 from playwright.async_api import expect
 
 from knockdown.service.runtime import files_under
-from tests.pictures import picture
 from tests.sheets.samples import FIXTURES
 from tests.web.driver import ANN, ORC, START, say
 from tests.web.host import Host
@@ -108,7 +107,6 @@ async def test_the_site_plays_offline_and_updates_in_mid_fight(open_page, site, 
         assert not [path for path in host.asked if path.endswith(".wasm")]
         await host.stop()
         await gm.check_access()
-        await picture(gm.page, "page-site")
         await gm.set_dice("real")
         assert await gm.play(say("hit orc 1d cr")) == "asked"
         before = await gm.view()

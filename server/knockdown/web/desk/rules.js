@@ -69,7 +69,8 @@ export class DeviceRules {
   call = (method, params) => {
     const { service, builtIn } = this;
     if (service && (!builtIn || method.startsWith("table."))) return service.call(method, params);
-    if (!isLong(method)) return this.#chooser.call(method, params, builtIn?.status === "connected" ? STALL_MS : undefined);
+    if (!isLong(method))
+      return this.#chooser.call(method, params, builtIn?.status === "connected" ? STALL_MS : undefined);
     if (service?.status === "connected") service.probe(); // a long call cannot tell a stall from work
     return this.#chooser.call(method, params);
   };
@@ -80,8 +81,7 @@ export const changed = (rules) =>
   new Promise((resolve) => rules.events.addEventListener("change", resolve, { once: true }));
 
 /** Why something could not be done just now. @param {Rules} rules */
-export const whyAway = (rules) =>
-  IS_SITE ? rules.detail : "That needs the service, which is not answering.";
+export const whyAway = (rules) => (IS_SITE ? rules.detail : "That needs the service, which is not answering.");
 
 /** Settles once the rules can be called. @param {Rules} rules */
 export async function connected(rules) {

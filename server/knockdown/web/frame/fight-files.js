@@ -32,8 +32,7 @@ export async function importFight(file, desk, { rules, sitAt }) {
     if (file.size > MOST_BYTES) throw new Error("That is too large to be a saved fight.");
     opened = await openSaved(rules, await textOf(file));
   } catch (error) {
-    const why =
-      error instanceof Unreachable ? whyAway(rules) : plainError(error);
+    const why = error instanceof Unreachable ? whyAway(rules) : plainError(error);
     throw new Error(`${file.name} was not imported. ${why}`);
   }
   const game = opened.fight.ruleset;

@@ -110,7 +110,8 @@ function openMenu(desk, page) {
       group("Dice", h("div", {}, dice), role === "gm" && h("small", {}, "A fighter's sheet can say otherwise.")),
       role === "gm" &&
         group("This fight", row(item("House rules", () => openHouseRules(desk))), local || row(exporting)),
-      rulesInWords(page.rules) && group("Rules", h("p", {}, rulesInWords(page.rules)), offlineState && h("p", {}, offlineState)),
+      rulesInWords(page.rules) &&
+        group("Rules", h("p", {}, rulesInWords(page.rules)), offlineState && h("p", {}, offlineState)),
       row(item("Keyboard shortcuts", openShortcuts)),
       h("small", {}, desk.game.credit),
     ];
