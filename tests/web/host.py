@@ -1,7 +1,6 @@
 """A plain static host, which can be switched off."""
 
 from pathlib import PurePosixPath
-from urllib.parse import urlsplit
 
 from aiohttp import web
 
@@ -14,23 +13,18 @@ class Host:
     def __init__(self, sites):
         self.sites, self.port, self.asked, self.missing = sites, 0, [], []
 
-    def find(self, url):
-        """The status, type and body."""
-        path = urlsplit(url).path
-        path += "index.html" if path.endswith("/") else ""
+    async def _answer(self, request):
+        path = request.path + ("index.html" if request.path.endswith("/") else "")
         self.asked.append(path)
         for top, files in self.sites.items():
             if path.startswith(top) and (body := files.get(path.removeprefix(top))):
-                return 200, _TYPES.get(PurePosixPath(path).suffix, "application/octet-stream"), body
+                kind = _TYPES.get(PurePosixPath(path).suffix, "application/octet-stream")
+                return web.Response(body=body, content_type=kind, headers={"Cache-Control": "no-store"})
         self.missing.append(path)
-        return 404, "text/plain", b"Not found"
+        return web.Response(status=404)
 
     async def start(self):
-        async def answer(request):
-            status, kind, body = self.find(request.path)
-            return web.Response(status=status, content_type=kind, body=body, headers={"Cache-Control": "no-store"})
-
-        self._runner = web.ServerRunner(web.Server(answer), shutdown_timeout=0.1)
+        self._runner = web.ServerRunner(web.Server(self._answer), shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self.port).start()
         self.port = self._runner.addresses[0][1]

@@ -129,16 +129,9 @@ async def test_the_site_plays_offline_and_updates_in_mid_fight(open_page, site, 
 
 
 async def test_the_site_says_what_it_cannot_do_without_https_or_webassembly(open_page, site):
-    host = Host({"/": site})
-
-    def answer(route):
-        status, kind, body = host.find(route.request.url)
-        return route.fulfill(status=status, content_type=kind, body=body)
-
-    gm = await open_page(
-        address("http://site.test"), before=NO_WASM, prepare=lambda page: page.route("**", answer), ready=False
-    )
-    await expect(gm.notices).to_contain_text("no WebAssembly")
+    async with Host({"/": site}) as host:
+        gm = await open_page(address(f"http://club.lan.test:{host.port}"), before=NO_WASM, ready=False)
+        await expect(gm.notices).to_contain_text("no WebAssembly", timeout=LOADING_MS)
     await expect(gm.notices).to_contain_text("cannot work offline, because its address is plain http")
     await gm.check_access()
 
