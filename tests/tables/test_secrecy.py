@@ -34,7 +34,8 @@ MARKED = re.compile(r'(?<!"seconds": )\b[78]\d\d\b|\b[12]\dD|SECRET')
 PLAYERS, NPCS = ("ann", "bob"), ("orc", "elf")
 SWORD = {"name": "Sword", "skill": 13, "damage": "1d+1 cut", "reach": "1", "parry": 9}
 BOW = {"name": "Bow", "skill": 13, "damage": "1d imp", "range": "100/200"}
-HEROES = {"gurps": {"hp_max": 30, "basic_speed": 6, "weapons": [SWORD, BOW]}, "traveller": {}, "d6": {"con": "5D"}}
+HEROES = {"gurps": {"hp_max": 30, "basic_speed": 6, "weapons": [SWORD, BOW]}, "d6": {"con": "5D"}}
+HEROES["traveller"] = {"weapons": [{"name": "Pistol", "skill": 1, "damage": "1D"}]}
 # Each is met with a refusal, or an answer, that the rules make by looking at an NPC.
 PRYING = ["attack orc", "orc attacks ann with pike", "attack ann with pike", "orc hp 3", "attack elf at wing", "orc"]
 
@@ -56,7 +57,8 @@ def npc(game, number):
             "skills": {"SECRET": 9},
         }
     if game == "traveller":
-        return {"full": {name: number(7) for name in ("str", "dex", "end")}}
+        stats, pistol = {name: number(7) for name in ("str", "dex", "end")}, {"name": "Pistol", "damage": "1D"}
+        return {"full": stats, "weapons": [{**pistol, "skill": number(1) % MARK}]}  # no skill can be that high
     codes = {name: code(number(3)) for name in ("con", "perception", "dodge")}
     return {**codes, "weapons": [{"name": "Blaster", "skill": code(number(4)), "damage": "4D"}]}
 
@@ -135,7 +137,7 @@ def next_call(pick, game, view, mark):
     telling = "slam" if acting in PLAYERS else "slam|feint"
     told = [move["command"] for move in view["legal"] if re.search(telling, move["label"], re.I)]
     moves = [move["command"] for move in view["legal"] if not re.search(f"{telling}|end the", move["label"], re.I)]
-    attacks = [move for move in moves if "attacks" in move or move.get("action") == "attack"]
+    attacks = [move for move in moves if "attacks" in move or ("weapon" in move and game != "gurps")]
     move = pick.choice(told if told and luck < 5 and not mark else attacks if attacks and luck < 9 else moves)
     sender = move.get("who", acting)
     return (

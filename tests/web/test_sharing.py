@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from contextlib import AsyncExitStack
 
 import pytest
@@ -13,7 +14,10 @@ from tests.web.driver import ANN, AXE, LAPTOP, NEXT, ORC, START, join, say
 from tests.web.relay import Relay
 
 TOKEN = "the-gms-own-token"
-SECRETS = [TOKEN, "7919", "Hidden dirk", '"seed"']
+SEED = "loaded-dice"
+# A roll depends on its seed and its key, so with one seed throughout, the fight is the same however often it is resent.
+SEEDED = f"import knockdown.cli, knockdown.tables.hall as h; h.new_seed = lambda: '{SEED}'; knockdown.cli.main()"
+SECRETS = [TOKEN, SEED, r"\b7919\b", "Hidden dirk", '"seed"']
 DIRK = {**AXE, "name": "Hidden dirk"}
 CHIEF = join("orc", "foes", hp_max=4, fp_max=7919, ht=8, dx=11, basic_speed=5.75, dodge=3, weapons=[AXE, DIRK])
 FAST_ANN = join("ann", "heroes", hp_max=30, ht=14, dx=12, basic_speed=9, dodge=9, weapons=[AXE])
@@ -27,7 +31,8 @@ SCAN = """(image) => {
 
 @pytest.fixture(scope="module")
 def keeper(tmp_path_factory):
-    with Service("--token", TOKEN, "--data", tmp_path_factory.mktemp("tables") / "tables.sqlite") as running:
+    data = tmp_path_factory.mktemp("tables") / "tables.sqlite"
+    with Service("--token", TOKEN, "--data", data, command=[sys.executable, "-c", SEEDED]) as running:
         yield running
 
 
@@ -120,6 +125,7 @@ async def test_a_gm_and_two_players_fight_to_the_end(open_page, keeper, relay):
 
     # Sam scans the code and takes Ann. Kim brings a file.
     sams = await invite(gm, "Sam")
+    await expect(gm.page.locator("[aria-label='Link: Sam']")).to_be_attached()
     await gm.page.evaluate((ROOT / "node_modules/jsqr/dist/jsQR.js").read_text("utf-8"))
     assert await gm.dialog.get_by_role("img").evaluate(SCAN) == f"{home.url}/{sams}"
     sam = await open_page(wifi, fragment=sams, prepare=listen)
@@ -176,16 +182,18 @@ async def test_a_gm_and_two_players_fight_to_the_end(open_page, keeper, relay):
     await strike(gm, "Ann")
     await roll(gm, "attack", 10)
     await cued(gm, "Waiting for Sam")
+    await expect(gm.move.locator(".prompt")).to_contain_text("10 against 15")
     wifi.mend()
     await sam.page.evaluate(LOOK_AGAIN)
     await cued(sam, "Your defense")
+    await expect(sam.move.locator(".prompt")).to_contain_text("Orc attacks Ann with Axe.")
     await sam.check_access()
     await picture(sam.page, "page-player")
     await sam.tap(sam.move.get_by_role("button", name="Dodge 9"))
     await roll(sam, "dodge", 8)
     await expect(gm.latest).to_contain_text(re.compile("dodge", re.I))
 
-    for _ in range(300):
+    for _ in range(60):
         view = await agreed(gm, sam, kim)
         fighters, who = view["fight"]["fighters"], (view["ask"] or {}).get("who") or view["fight"]["acting"]
         if not view["ask"] and {"unconscious", "dead"} & set(fighters["orc"]["combatant"].get("conditions", ())):
@@ -207,7 +215,7 @@ async def test_a_gm_and_two_players_fight_to_the_end(open_page, keeper, relay):
     orcs = [each["fight"]["fighters"]["orc"] for each in views if "serial" in each]
     assert len(orcs) > 20
     assert not [orc for orc in orcs if re.search(r"\d", json.dumps(orc))]
-    assert [secret for secret in SECRETS if any(secret in frame for frame in frames)] == []
+    assert [secret for secret in SECRETS if any(re.search(secret, frame) for frame in frames)] == []
     assert [key for key in (sams, kims) if key[5:] in keeper.log] == []
 
     await gm.tap(gm.page.get_by_role("button", name="Players"))

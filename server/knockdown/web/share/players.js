@@ -32,6 +32,9 @@ const worded = (error) =>
 /** The service stores no key, so only the browser that made one can show it again. @param {string} invite */
 const keptKey = (invite) => setting(`invite.${invite}`);
 
+/** The view with a new player in it can come before their key does. */
+const invited = new EventTarget();
+
 /** @type {(desk: SharedDesk, invite: string, name: string) => Promise<void>} */
 function showLink(desk, invite, name) {
   const note = "Scan it with the phone's camera, or send the link. Each player needs their own.";
@@ -42,6 +45,7 @@ function showLink(desk, invite, name) {
 async function invitePlayer(desk, { name, fighters }, id = randomId()) {
   const { invite, key } = await desk.call("table.invite", { id, name, fighters });
   keepSetting(`invite.${invite}`, key);
+  invited.dispatchEvent(new Event("kept"));
   await showLink(desk, invite, name || namesOf(desk.view, fighters) || "a player");
 }
 
@@ -155,7 +159,8 @@ export function openPlayers(desk) {
     }
   };
   const inviting = inviteForm(desk);
-  const stop = desk.subscribe((view) => {
+  const draw = () => {
+    const { view } = desk;
     const { keys = [], fight } = view;
     const names = fight.order.map((who) => [who, fight.fighters[who].name]);
     list.hidden = !keys.length;
@@ -165,7 +170,13 @@ export function openPlayers(desk) {
     redrawFor(offered, [unheld(view), names], () => offers(desk, guard, offered));
     for (const box of offered.querySelectorAll("input")) box.checked = view.offered.includes(box.value);
     inviting.draw(view);
-  });
+  };
+  const unsubscribe = desk.subscribe(draw);
+  invited.addEventListener("kept", draw);
+  const stop = () => {
+    unsubscribe();
+    invited.removeEventListener("kept", draw);
+  };
   guard(async () => {
     warning.hidden = (await linksFor(desk, desk.seat.key)).reachable;
     fill(warning, loopbackWarning());
