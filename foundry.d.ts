@@ -8,6 +8,7 @@ declare global {
   }
 
   interface SettingConfig {
+    "knockdown.rules": string;
     "knockdown.address": string;
     "knockdown.token": string;
     "knockdown.attacks": boolean;

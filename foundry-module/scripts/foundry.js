@@ -3,6 +3,7 @@
 import { h } from "./shared/dom.js";
 
 export const ID = "knockdown";
+export const CHANNEL = `module.${ID}`;
 
 /** @type {Translate} */
 export function t(key, data = {}) {

@@ -3,10 +3,10 @@
  * setting, so every client sees them in one order.
  */
 
-import { guarded, ID } from "./foundry.js";
-import { isReady } from "./service.js";
+import { CHANNEL, guarded, ID } from "./foundry.js";
+import { watchRelay } from "./relay.js";
+import { call, canLead, followLead, footing, leadFooting } from "./service.js";
 
-const CHANNEL = `module.${ID}`;
 const WATCH_MS = 1500;
 const ANSWER_MS = 400;
 export const TAB = foundry.utils.randomID();
@@ -23,41 +23,45 @@ export function mustLead() {
 const claim = guarded(() => game.user.isActiveGM && game.settings.set(ID, "lead", `${game.user.id}:${TAB}`));
 
 let offered = false;
-let leadIsReady = false;
-/** The tab that leads, if it is another, cannot reach the service. */
-export let leadIsCutOff = false;
+let leadIsWorking = false;
+
+/** The tab that leads is another, and has no rules. */
+export const leadIsCutOff = () => leadFooting === "cut off";
 
 /**
- * A new tab offers only once it has reached the service: a GM's tablet may never do. It leaves the work to another tab
+ * A new tab offers only if it can have rules of its own: a GM's tablet may never do. It leaves the work to another tab
  * of this GM's that is doing it; after a reload, none answers.
  */
 export function offerToLead() {
-  if (offered || !isReady()) return;
+  if (offered || !canLead()) return;
   offered = true;
-  if (claimant()[0] !== game.user.id) return claim();
-  leadIsReady = false;
   game.socket.emit(CHANNEL, "lead?");
-  setTimeout(() => leadIsReady || isLead() || claim(), ANSWER_MS);
+  if (claimant()[0] !== game.user.id) return claim();
+  leadIsWorking = false;
+  setTimeout(() => leadIsWorking || isLead() || claim(), ANSWER_MS);
 }
 
-/** @param {() => void} onChange */
-export function watchLead(onChange) {
+/** The lead tells the other tabs how it stands with the rules. */
+export const announce = () => isLead() && game.socket.emit(CHANNEL, { lead: footing() });
+
+export function watchLead() {
   Hooks.on("userConnected", () => claimant()[0] !== game.user.id && claim());
+  watchRelay(isLead, call);
 
   // Foundry does not say when one of a user's two tabs closes. A hidden tab's timers crawl, but it still answers.
-  let misses = 0;
-  game.socket.on(CHANNEL, (/** @type {string} */ message) => {
-    if (message === "lead?" && isLead()) game.socket.emit(CHANNEL, isReady() ? "ready" : "cut off");
-    if (message === "lead?") return;
-    leadIsReady = message === "ready";
-    if (leadIsReady || !isReady()) misses = 0;
-    if (leadIsCutOff === (message === "cut off")) return;
-    leadIsCutOff = !leadIsCutOff;
-    onChange();
+  let [misses, silences] = [0, 0];
+  game.socket.on(CHANNEL, (/** @type {any} */ message) => {
+    if (message === "lead?") announce();
+    if (!message?.lead || isLead()) return;
+    leadIsWorking = message.lead !== "cut off";
+    silences = 0;
+    if (leadIsWorking || !canLead()) misses = 0;
+    followLead(false, message.lead);
   });
   setInterval(() => {
-    if (isLead()) misses = 0;
+    if (isLead()) misses = silences = 0;
     else if (++misses > 2 && game.user.isActiveGM) claim();
     else game.socket.emit(CHANNEL, "lead?");
+    followLead(isLead(), isLead() || ++silences > 3 ? null : leadFooting);
   }, WATCH_MS);
 }

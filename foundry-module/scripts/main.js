@@ -7,9 +7,9 @@ import { combats, flagsOf, guarded, ID, isFighting, notify, t } from "./foundry.
 import { chooseHost, host } from "./hosts/host.js";
 import { BUILT_IN } from "./hosts/index.js";
 import { watchLateWrites } from "./late-writes.js";
-import { isLead, offerToLead, watchLead } from "./lead.js";
+import { announce, isLead, offerToLead, watchLead } from "./lead.js";
 import { captureUpdate } from "./queue.js";
-import { connect } from "./service.js";
+import { connect, followLead } from "./service.js";
 import { define, registerSettings } from "./settings.js";
 import { knownConditions, registerStatuses, statusOf } from "./status-list.js";
 import { isSwitching } from "./statuses.js";
@@ -105,8 +105,8 @@ function ready() {
     guarded((_now, elapsed) => isLead() && passTime(elapsed)),
   );
   if (game.user.isGM) {
+    watchLead();
     reconnect();
-    watchLead(showBadge);
     watchLateWrites();
   }
   return followAll();
@@ -140,6 +140,7 @@ function reconnect() {
   connect(() => {
     showBadge();
     offerToLead();
+    announce();
     drainAll();
   });
 }
@@ -154,7 +155,9 @@ const followAll = () => (game.user.isActiveGM ? followCombats() : combats().map(
 
 /** A new lead picks up whatever happened while there was none. */
 const catchUp = guarded(async () => {
-  showBadge();
+  if (!game.user.isGM) return;
+  // Another that has just claimed the lead will say how it stands.
+  followLead(isLead(), null);
   if (!isLead()) return;
   drainAll();
   await Promise.all([followCombats(), closeEndedCombats()]);

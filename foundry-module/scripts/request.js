@@ -1,5 +1,5 @@
 /**
- * An actor, put to the service.
+ * An actor, put to the rules.
  * @import { Description, Done, Json, Waiting } from "./shared/protocol.js"
  * @import { Pools } from "./hosts/host.js"
  */
@@ -8,7 +8,7 @@ import { houseRulesFor } from "./catching-fire.js";
 import { ledgerOf, overridesOf } from "./flags.js";
 import { nameOf } from "./foundry.js";
 import { host } from "./hosts/host.js";
-import { client, description, isReady } from "./service.js";
+import { call, description, isReady, loaded } from "./service.js";
 import { Unreachable } from "./shared/client.js";
 import { conditionsOf } from "./statuses.js";
 
@@ -23,7 +23,8 @@ export const styleField = (description) => description?.combatant.find(({ id }) 
  * @returns {Promise<Done | Waiting>}
  */
 export async function resolve(actor, { pools, conditions }, params) {
-  if (!client || !isReady()) throw new Unreachable("Not connected.");
+  await loaded();
+  if (!isReady()) throw new Unreachable("Not connected.");
   const { ignored, added, style } = overridesOf(actor);
   const sheet = host.combatant(actor, pools);
   const combatant = {
@@ -34,7 +35,7 @@ export async function resolve(actor, { pools, conditions }, params) {
     conditions,
     memory: ledgerOf(actor).memory,
   };
-  return client.call(`${host.ruleset}.resolve`, {
+  return call(`${host.ruleset}.resolve`, {
     combatant,
     options: { ...host.options?.(), ...houseRulesFor(description) },
     ...params,

@@ -4,6 +4,8 @@ import { ID } from "./foundry.js";
 import { host } from "./hosts/host.js";
 
 export const ROLLERS = ["owner", "gm", "automatic"];
+const SOURCES = ["automatic", "service", "built-in"];
+export const USUAL_ADDRESS = "ws://127.0.0.1:3420/ws";
 
 /** Whether this game system's attack rolls can be heard. */
 export const tellsOfAttacks = () => "watchRolls" in host;
@@ -15,14 +17,16 @@ export const runsAttacks = () => tellsOfAttacks() && game.settings.get(ID, "atta
  * @param {{reconnect: () => void, statusesChanged: () => void, leadChanged: () => void, attacksChanged: () => void}} on
  */
 export function registerSettings(on) {
-  // The address is where this GM's browser finds the service. World settings can be read by players: not the token.
-  define("address", { scope: "client", type: String, default: "ws://127.0.0.1:3420/ws", onChange: on.reconnect });
-  define("token", { scope: "client", type: String, default: "", onChange: on.reconnect });
   define("attacks", { config: tellsOfAttacks(), type: Boolean, default: false, onChange: on.attacksChanged });
   define("roller", { type: String, default: "owner", choices: choices("roller", ROLLERS) });
   define("confirm", { type: Boolean, default: false });
   define("cards", { type: String, default: "all", choices: choices("cards", ["all", "changes"]) });
   define("staleMinutes", { type: Number, default: 30 });
+  // These say where this browser finds the rules. World settings can be read by players: not the token.
+  const connection = { scope: "client", type: String, onChange: on.reconnect };
+  define("rules", { ...connection, default: "automatic", choices: choices("rules", SOURCES) });
+  define("address", { ...connection, default: USUAL_ADDRESS });
+  define("token", { ...connection, default: "" });
   define("houseRules", { config: false, type: String, default: "{}" });
   define("conditions", { config: false, type: String, default: "[]", onChange: on.statusesChanged });
   define("metFire", { config: false, type: Boolean, default: false });

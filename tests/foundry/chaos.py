@@ -11,6 +11,7 @@ import re
 from contextlib import asynccontextmanager
 
 from tests.foundry.exchange import attack
+from tests.foundry.sheets import fighter
 from tests.foundry.table import LOCATIONS
 
 BLASTER = {"name": "Blaster", "mode": "", "level": 14, "damage": "1d burn", "rof": "10", "rcl": "2", "shots": "99(3)"}
@@ -29,18 +30,30 @@ def is_write(kind, nth=1):
     return test
 
 
-class Chaos:
-    # What goes wrong in mid-attack: the service, a tab, or the lead at one of its writes.
-    MISHAPS = ("service", "player", "absent", "delivery", "tidying", "card", "ledger")
+class ServiceOutage:
+    def __init__(self, service):
+        self.service = service
 
-    def __init__(self, table, actors, gm, ann):
+    async def begin(self, _):
+        self.service.kill()
+
+    async def end(self, _):
+        self.service.start()
+
+
+class Chaos:
+    # What goes wrong in mid-attack: the rules, a tab, or the lead at one of its writes.
+    MISHAPS = ("rules", "player", "absent", "delivery", "tidying", "card", "ledger")
+
+    def __init__(self, table, actors, gm, ann, outage, attack_chance):
+        self.outage, self.attack_chance = outage, attack_chance
         self.table, self.actors, self.gm, self.ann = table, actors, gm, ann
         self.random = random.Random(int(os.environ.get("KNOCKDOWN_CHAOS_SEED", "7")))
         self.events = {actor: [] for actor in actors}
         self.round = 1
         self.moment(actors[0], "turn_start")
         self.roused = {actor: [] for actor in actors}
-        self.turn, self.service_up = 0, True
+        self.turn, self.rules_up = 0, True
         self.hp = dict.fromkeys(actors, 40)
         self.attacks, self.mishaps = 0, []
 
@@ -49,7 +62,7 @@ class Chaos:
 
     async def act(self):
         actor, dice = self.random.choice(self.actors), self.random.random()
-        if dice < 0.06 and self.hp[actor] > 4 and self.attacks < 5:
+        if dice < self.attack_chance and self.hp[actor] > 4 and self.attacks < 5:
             await self.exchange(actor)
         elif dice < 0.35 and self.hp[actor] > -4:
             await self.blow(actor)
@@ -60,7 +73,7 @@ class Chaos:
             self.events[actor].append([{"kind": "heal", "amount": healed}])
         elif dice < 0.85:
             await self.next_turn()
-        elif dice < 0.93 and self.service_up:
+        elif dice < 0.93 and self.rules_up:
             await self.rouse()
         else:
             await self.fault(actor)
@@ -79,7 +92,7 @@ class Chaos:
         await self.calm()
         await self.gm.setting("roller", "owner")
         self.attacks, typed = self.attacks + 1, {}
-        async with self.mishap(("delivery", "tidying", "card", "service", "absent")):
+        async with self.mishap(("delivery", "tidying", "card", "rules", "absent")):
             tab = self.ann if attacker == hero else self.gm
             await attack(tab, attacker, victim, "Blaster", total=12, shots=2, mods=["+120 however hurt"], settle=False)
         while queue := (await self.gm.ledger(victim))["queue"]:
@@ -89,7 +102,7 @@ class Chaos:
             choosing = ask["purpose"] == "defense_choice"
             typed |= {ask["key"]: "dodge", "0.defense": total} if choosing else {ask["key"]: total}
             await prompt.locator("[name=dice]").fill(str(total))
-            async with self.mishap(("service", "player", "absent", "ledger", None, None)):
+            async with self.mishap(("rules", "player", "absent", "ledger", None, None)):
                 await prompt.get_by_role("button", name="Dodge (" if choosing else "Use mine").click()
         await self.gm.setting("roller", "automatic")
         self.hp[victim] = await self.gm.hp(victim)
@@ -97,10 +110,13 @@ class Chaos:
             [{"kind": "attacked", "damage": "1d burn", "by": "bullet", "tight_beam": True, "hits": 2, "typed": typed}]
         )
 
+    async def switch_rules(self):
+        self.rules_up = not self.rules_up
+        await (self.outage.end if self.rules_up else self.outage.begin)(self.gm)
+
     async def calm(self):
-        if not self.service_up:
-            self.table.service.start()
-            self.service_up = True
+        if not self.rules_up:
+            await self.switch_rules()
         await self.table.settle()
 
     @asynccontextmanager
@@ -120,9 +136,8 @@ class Chaos:
         if cut:
             await asyncio.wait_for(world.was_cut.wait(), 10)
             await self.gm.reload()
-        elif kind == "service":
-            self.table.service.kill()
-            self.service_up = False
+        elif kind == "rules":
+            await self.switch_rules()
         elif kind:
             # A click that never left the browser is not the module's to keep.
             for tab in (self.gm, self.ann):
@@ -151,10 +166,9 @@ class Chaos:
         self.moment(self.actors[self.turn], "turn_start")
 
     async def fault(self, actor):
-        kind = self.random.choice(["service", "service", "reload", "tab", "rewind", "absent", "refused"])
-        if kind == "service":
-            self.service_up = not self.service_up
-            (self.table.service.start if self.service_up else self.table.service.kill)()
+        kind = self.random.choice(["rules", "rules", "reload", "tab", "rewind", "absent", "refused"])
+        if kind == "rules":
+            await self.switch_rules()
         elif kind == "reload":
             await self.gm.reload()
         elif kind == "tab":
@@ -185,3 +199,44 @@ def seeds_of(table, actor):
             elif entry["events"]:
                 blows[entry["id"]] = entry["seed"]
     return list(blows.values()), turns
+
+
+async def play_and_check(table, outage, referee, length):
+    """The fight must end as its `length` events do when they are sent straight to `referee`, a service."""
+    sheet = {"hp": 40, "ht": 13, "melee": (), "ranged": [BLASTER]}
+    hero, base = fighter(table, "Hero", "ann", **sheet), fighter(table, "Goblin", **sheet)
+    actors = [hero, table.token(base), table.token(base)]
+    gm, ann = await table.join("gm"), await table.join("ann")
+    await gm.setting("roller", "automatic")
+    await gm.setting("attacks", True)
+    options = {"catch_fire": False}  # its blows burn only so as to cause no knockback
+    await gm.setting("houseRules", json.dumps(options))
+    await table.fight(gm, *actors)
+    chaos = Chaos(table, actors, gm, ann, outage, 30 / length)
+    while sum(map(len, chaos.events.values())) < length:
+        await chaos.act()
+    await chaos.calm()
+
+    table.forgive_late_writes()
+    rolls = 0
+    for actor in actors:
+        combatant, (seeds, turn_seeds) = {"hp_max": 40, "ht": 13, "dodge": 9}, seeds_of(table, actor)
+        assert len(seeds) == sum("round" not in events[0] for events in chaos.events[actor])
+        for count, events in enumerate(chaos.events[actor], 1):
+            # Every turn is sent here, those that the module saw no need to send included.
+            turn = events[0].pop("round", None)
+            seed = turn_seeds.get((turn, events[0]["kind"]), "unsent") if turn else seeds.pop(0)
+            given = events[0].pop("typed", {})
+            result = referee.call(
+                "gurps.resolve", combatant=combatant, events=events, seed=seed, given=given, options=options
+            )
+            combatant, rolls = result["combatant"], rolls + len(result["rolls"])
+            if count in chaos.roused[actor]:
+                combatant["conditions"] = [name for name in combatant["conditions"] if name not in ROUSED]
+        shock = [f"shock{result['effects']['shock']}"] if result["effects"]["shock"] else []
+        expected = sorted([*(name.replace("stunned", "stun") for name in combatant["conditions"]), *shock])
+        assert ((await ann.statuses(actor)).split(), await ann.hp(actor)) == (expected, chaos.hp[actor])
+        assert combatant["hp"] == chaos.hp[actor]
+    assert len(await ann.rolls()) == rolls > 10
+    assert set(chaos.mishaps) == set(chaos.MISHAPS)
+    assert {"defense", "damage"} <= set(await ann.rolls())

@@ -25,8 +25,8 @@ def pytest_generate_tests(metafunc):
 
 
 @pytest.fixture(scope="session")
-async def venue(browser):
-    async with Venue(browser) as opened:
+async def venue(browser, tmp_path_factory):
+    async with Venue(browser, tmp_path_factory.mktemp("installed")) as opened:
         yield opened
 
 

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 
 from playwright.async_api import expect
 
-FLAGS = "(await import('/modules/knockdown/scripts/flags.js'))"
+FLAGS = "(await import(standin.module + 'scripts/flags.js'))"
 IDLE = """async () => {
   const { entriesOf, ordersOf, outboxOf, ledgersOf } = FLAGS;
   const actors = [...game.actors, ...game.scenes.contents.flatMap((scene) => scene.tokens.map((token) => token.actor))];
@@ -18,6 +18,14 @@ IDLE = """async () => {
     return !busy && !ordersOf(actor).length && !outboxOf(actor).length && ledgersOf(actor).length < 2;
   });
 }""".replace("FLAGS", FLAGS)
+# With no service, the usual address must not reach one that happens to be running on this computer.
+NO_SERVICE = """WebSocket = class extends WebSocket {
+  constructor(url) { super(url.replace("127.0.0.1:3420", location.host)); }
+};
+{
+  const plain = fetch;
+  fetch = (url, ...rest) => plain(String(url).replace("127.0.0.1:3420", location.host), ...rest);
+}"""
 LOCATIONS = {
     "Eye": "-", "Skull": "3-4", "Face": "5", "Right Leg": "6-7", "Right Arm": "8", "Torso": "9-10", "Groin": "11",
     "Left Arm": "12", "Left Leg": "13-14", "Hand": "15", "Foot": "16", "Neck": "17-18", "Vitals": "-",
@@ -144,7 +152,7 @@ class Tab:
         await self.page.wait_for_function("globalThis.game?.ready")
 
     async def connected(self, yes=True):
-        await expect(self.page.locator(".kd-badge.kd-connected")).to_have_count(int(yes), timeout=15_000)
+        await expect(self.page.locator(".kd-badge.kd-connected")).to_have_count(int(yes), timeout=40_000)
 
     async def leave(self):
         self.table.tabs.remove(self)
@@ -156,6 +164,7 @@ class Table:
         self.venue, self.world, self.url, self.service = venue, world, venue.url, service
         self.typed = not world.config["version"].startswith("0.")
         self.tabs, self.errors = [], []
+        self.game = f"{self.url}/game?"
         self._made = 0
         self.scene = self._put("Scene", {})
 
@@ -191,12 +200,13 @@ class Table:
         ]
 
     async def join(self, user, connect=True, before="", **settings):
-        stored = {"address": self.service.ws, **settings}.items()
+        stored = {"address": self.service.ws, **settings}.items() if self.service else settings.items()
         lines = [f"localStorage['knockdown.{key}'] ??= {json.dumps(json.dumps(value))};" for key, value in stored]
+        lines += [] if self.service else [NO_SERVICE]
         listeners = {"pageerror": lambda error: self.errors.append(str(error)), "console": self._note}
         lent = AsyncExitStack()
         page = await lent.enter_async_context(self.venue.window("\n".join([*lines, before]), **listeners))
-        await page.goto(f"{self.url}/game?user={user}")
+        await page.goto(f"{self.game}user={user}")
         await page.wait_for_function("globalThis.game?.ready")
         self.tabs.append(tab := Tab(self, page, lent.aclose))
         if user.startswith("gm") and connect:

@@ -87,7 +87,7 @@ async def test_it_stays_open_when_the_service_is_down(open_table):
             await amend(gm, location="skull")
             service.kill()
             await gm.click("Amend", gm.window)
-            await expect(gm.window).to_contain_text("service is not connected")
+            await expect(gm.window).to_contain_text("cannot reach its rules")
             assert await gm.statuses(orc) == "shock2"
 
 

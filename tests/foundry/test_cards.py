@@ -33,7 +33,7 @@ async def test_dice_typed_in_an_outage_are_acknowledged_and_no_more_are_taken(op
             await expect(ann.cards).to_contain_text("Noted: 12.")
             await ann.reload()
             for tab in (ann, gm):
-                await expect(tab.cards).to_contain_text("Noted: 12. Waiting for the rules service.")
+                await expect(tab.cards).to_contain_text("Noted: 12. Waiting for the rules.")
                 await expect(prompts(tab)).to_have_count(0)
             service.start()
             await expect(ann.cards).to_contain_text("is stunned", timeout=15_000)

@@ -7,8 +7,7 @@ import signal
 import pytest
 from playwright.async_api import expect
 
-from tests.foundry.chaos import BLASTER, ROUSED, Chaos, is_write, seeds_of
-from tests.foundry.sheets import fighter
+from tests.foundry.chaos import ServiceOutage, is_write, play_and_check
 
 
 async def test_two_gms_make_one_roll_and_one_card_and_the_second_carries_on(table):
@@ -166,43 +165,4 @@ async def test_the_gm_chooses_for_events_that_have_waited_long(table, choice, ca
 
 
 async def test_500_events_with_faults_end_as_they_would_sent_straight_to_the_service(shaky_table):
-    table = shaky_table
-    sheet = {"hp": 40, "ht": 13, "melee": (), "ranged": [BLASTER]}
-    hero, base = fighter(table, "Hero", "ann", **sheet), fighter(table, "Goblin", **sheet)
-    actors = [hero, table.token(base), table.token(base)]
-    gm, ann = await table.join("gm"), await table.join("ann")
-    await gm.setting("roller", "automatic")
-    await gm.setting("attacks", True)
-    options = {"catch_fire": False}  # its blows burn only so as to cause no knockback
-    await gm.setting("houseRules", json.dumps(options))
-    await table.fight(gm, *actors)
-    chaos = Chaos(table, actors, gm, ann)
-    while sum(map(len, chaos.events.values())) < 500:
-        await chaos.act()
-    if not chaos.service_up:
-        table.service.start()
-    await table.settle()
-
-    table.forgive_late_writes()
-    rolls = 0
-    for actor in actors:
-        combatant, (seeds, turn_seeds) = {"hp_max": 40, "ht": 13, "dodge": 9}, seeds_of(table, actor)
-        assert len(seeds) == sum("round" not in events[0] for events in chaos.events[actor])
-        for count, events in enumerate(chaos.events[actor], 1):
-            # Every turn is sent here, those that the module saw no need to send included.
-            turn = events[0].pop("round", None)
-            seed = turn_seeds.get((turn, events[0]["kind"]), "unsent") if turn else seeds.pop(0)
-            given = events[0].pop("typed", {})
-            result = table.service.call(
-                "gurps.resolve", combatant=combatant, events=events, seed=seed, given=given, options=options
-            )
-            combatant, rolls = result["combatant"], rolls + len(result["rolls"])
-            if count in chaos.roused[actor]:
-                combatant["conditions"] = [name for name in combatant["conditions"] if name not in ROUSED]
-        shock = [f"shock{result['effects']['shock']}"] if result["effects"]["shock"] else []
-        expected = sorted([*(name.replace("stunned", "stun") for name in combatant["conditions"]), *shock])
-        assert ((await ann.statuses(actor)).split(), await ann.hp(actor)) == (expected, chaos.hp[actor])
-        assert combatant["hp"] == chaos.hp[actor]
-    assert len(await ann.rolls()) == rolls > 10
-    assert set(chaos.mishaps) == set(chaos.MISHAPS)
-    assert {"defense", "damage"} <= set(await ann.rolls())
+    await play_and_check(shaky_table, ServiceOutage(shaky_table.service), shaky_table.service, length=500)

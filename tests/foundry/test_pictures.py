@@ -24,6 +24,8 @@ async def test_cards_and_windows_are_legible(open_table, theme):
             await expect(locator).to_be_visible()
             assert await serious_faults(locator.page, ".knockdown") == []
             assert await locator.evaluate("(element) => element.scrollWidth <= element.clientWidth")
+            if name in ("offer", "check"):
+                return  # taken on the built-in rules, in test_built_in.py
             if theme == "light" or name in ("prompt", "card", "house-rules"):
                 await picture(locator, f"{name}-{theme}")
 

@@ -116,9 +116,17 @@ async def test_the_browsers_blocks_are_explained(open_table, page, address, advi
 
 async def test_a_stopped_service_shows_on_the_badge(shaky_table):
     gm = await shaky_table.join("gm")
+    await expect(gm.page.locator(".kd-badge")).to_have_text("Knockdown: using the service")
     shaky_table.service.kill()
-    await gm.click("Knockdown: not connected")
+    await gm.click("Knockdown: built-in rules missing, and no service")  # a checkout has no runtime
     await expect(gm.window).to_contain_text("Start Knockdown")
+    await expect(gm.window).to_contain_text("has no built-in rules, so it needs the service")
+    await gm.setting("rules", "built-in")
+    await expect(gm.page.locator(".kd-badge")).to_have_text("Knockdown: built-in rules missing")
+    await gm.click("Check again")
+    await expect(gm.window).to_contain_text("or set “Rules” to Automatic")
+    await gm.setting("rules", "service")
+    await expect(gm.page.locator(".kd-badge")).to_have_text("Knockdown: not connected")
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="freezes a process")
@@ -129,7 +137,7 @@ async def test_a_frozen_service_is_named_and_never_called_connected(open_table):
             service.process.send_signal(signal.SIGSTOP)
             await gm.open_menu("checkSetup")
             at_once = await gm.window.text_content()
-            assert "Asking the service" in at_once
+            assert "Asking the rules" in at_once
             assert "Foundry 13" in at_once
             await expect(gm.window).to_contain_text("has stopped answering", timeout=10_000)
             await gm.connected(False)

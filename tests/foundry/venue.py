@@ -5,6 +5,7 @@ has its page unloaded and its storage cleared, and keeps only its cache of scrip
 """
 
 from contextlib import AsyncExitStack, asynccontextmanager
+from urllib.parse import urljoin
 
 from aiohttp import web
 from aiohttp.test_utils import TestServer
@@ -15,7 +16,9 @@ STANDIN = ROOT / "tests/foundry/standin"
 
 
 class Venue:
-    def __init__(self, browser):
+    def __init__(self, browser, installed):
+        """`installed` is a folder for a built module. It is served under a route prefix, and to any origin."""
+        self.installed = installed
         self.browser, self.world, self._idle = browser, None, []
         app = web.Application()
         app.router.add_get("/game", self._game)
@@ -23,6 +26,9 @@ class Venue:
         app.router.add_get("/socket", self._socket)
         app.router.add_static("/standin", STANDIN)
         app.router.add_static("/modules/knockdown", ROOT / "foundry-module")
+        app.router.add_get("/vtt/game", self._game)
+        app.router.add_static("/vtt/modules/knockdown", installed)
+        app.router.add_static("/assets/1.0", installed)
         app.on_response_prepare.append(self._cached)
         self._server = TestServer(app)
 
@@ -45,7 +51,9 @@ class Venue:
     async def _socket(self, request):
         return await self.world.serve(request)
 
-    async def _cached(self, _, response):
+    async def _cached(self, request, response):
+        if request.path.startswith("/assets/"):
+            response.headers["Access-Control-Allow-Origin"] = "*"
         if isinstance(response, web.FileResponse):
             response.headers["Cache-Control"] = "max-age=86400, immutable"
 
@@ -59,7 +67,7 @@ class Venue:
                 page.on(event, listener)
                 lent.callback(page.remove_listener, event, listener)
             yield page
-        await page.goto(f"{self.url}/blank")
+        await page.goto(urljoin(page.url, "/blank"))  # at the origin whose storage was used
         await page.evaluate("localStorage.clear(); sessionStorage.clear()")
         await page.mouse.move(0, 0)
         self._idle.append(page)

@@ -8,7 +8,7 @@
 import { guarded, ID, t } from "../foundry.js";
 import { isLead } from "../lead.js";
 import { enqueue } from "../queue.js";
-import { description, isReady } from "../service.js";
+import { description, isReady, loaded } from "../service.js";
 import { define, hostSetting } from "../settings.js";
 import { host, systemOf, whole } from "./host.js";
 import { matchStuns, stunEvents } from "./opend6-stuns.js";
@@ -110,14 +110,17 @@ const flagsIn = (message) => message.flags[game.system.id] ?? {};
 const markApplied = (message, applied) => message?.update({ [`flags.${game.system.id}.applied`]: applied });
 
 /**
- * With the service away, or any doubt about which rolls were opposed, the host's own Apply button is left to do it.
+ * With the rules away, or any doubt about which rolls were opposed, the host's own Apply button is left to do it.
  * @param {Json} message
  */
 async function takeHit(message) {
   const card = flagsIn(message);
-  if (card.type !== "damageresult" || card.stun || !isLead() || !isReady()) return;
+  if (card.type !== "damageresult" || card.stun || !game.user.isActiveGM) return;
   /** @type {Json[]} */
   const recent = game.messages.contents.filter(({ id }) => id !== message.id).slice(-RECENT_MESSAGES);
+  await loaded();
+  // The GM may have pressed Apply while the rules loaded.
+  if (!isLead() || !isReady() || flagsIn(message).applied) return;
   const sinceLastHit = recent.slice(recent.findLastIndex((each) => flagsIn(each).type === "damageresult") + 1);
   const fitting = [sinceLastHit, recent].map((messages) => pairsFitting(card, messages)).find((pairs) => pairs.length);
   if (fitting?.length !== 1) return;

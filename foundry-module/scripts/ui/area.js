@@ -15,7 +15,7 @@
 import { actorAt, isFighting, t } from "../foundry.js";
 import { host } from "../hosts/host.js";
 import { enqueue } from "../queue.js";
-import { client } from "../service.js";
+import { call } from "../service.js";
 import { runsAttacks } from "../settings.js";
 import { button, fill, form, h, row, submit } from "../shared/dom.js";
 import { fieldSet } from "../shared/fields.js";
@@ -100,7 +100,7 @@ class Area extends KnockdownWindow {
 /** A slip in the form is named there, once, and not on a card for each token. @param {GameEvent} event */
 async function tryOut(event) {
   const combatant = needDescription().example;
-  if (client) await promptly(client.call(`${host.ruleset}.resolve`, { combatant, events: [event] }));
+  await promptly(call(`${host.ruleset}.resolve`, { combatant, events: [event] }));
 }
 
 /** @type {(token: TokenDocument) => Caught} */

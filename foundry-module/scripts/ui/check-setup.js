@@ -1,25 +1,23 @@
 /** Tests everything that can keep Knockdown from working, and says how to mend it. @import { Finding } from "../hosts/host.js" */
 
-import { ID, nameOf, t } from "../foundry.js";
+import { nameOf, t } from "../foundry.js";
 import { host } from "../hosts/host.js";
-import { isLead, leadIsCutOff } from "../lead.js";
+import { leadIsCutOff } from "../lead.js";
 import { inspect } from "../request.js";
-import { client, description, isReady } from "../service.js";
+import { description, isReady } from "../service.js";
 import { runsAttacks, tellsOfAttacks } from "../settings.js";
-import { Silence } from "../shared/client.js";
 import { button, h, row } from "../shared/dom.js";
 import { plainError, plainWarnings } from "../shared/plain.js";
 import { statusFaults } from "../status-list.js";
+import { connection, finding, serviceVersion } from "./check-rules.js";
 import { KnockdownWindow, promptly } from "./window.js";
 
-const DEADLINE_MS = 2500;
 const FOUNDRY_VERSIONS = [13, 14];
-const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
-
-/** @type {(ok: boolean, key: string, data?: Record<string, string | number>) => Finding} */
-const finding = (ok, key, data) => ({ ok, text: t(`check.${key}`, data) });
 
 export class CheckSetup extends KnockdownWindow {
+  /** @override */
+  waitsForRules = false;
+
   /** @override */
   get title() {
     return t("checkSetup.title");
@@ -29,10 +27,10 @@ export class CheckSetup extends KnockdownWindow {
   async content() {
     const reached = connection();
     /** @param {() => Finding[] | Promise<Finding[]>} check */
-    const ifConnected = (check) => reached.then(([{ ok }]) => (ok ? check() : []));
+    const ifConnected = (check) => reached.then(([first]) => (first?.ok ? check() : []));
     const actor = canvas?.tokens?.controlled[0]?.actor;
     const findings = [
-      awaited("service", reached),
+      awaited("rules", reached),
       ...[...lead(), foundryVersion(), ...host.check()].map(line),
       awaited("version", ifConnected(serviceVersion)),
       tellsOfAttacks() && awaited("attacks", reached.then(attacks)),
@@ -67,75 +65,13 @@ function awaited(what, coming) {
   return place;
 }
 
-/** @returns {Promise<Finding[]>} the first says whether the service answers */
-async function connection() {
-  const address = client?.url ?? "";
-  if (!client || !URL.canParse(address)) return [finding(false, "badAddress", { address })];
-  if (isReady()) {
-    // An open socket proves nothing: a frozen program keeps its sockets.
-    const error = await client.call("service.hello", {}, DEADLINE_MS).then(
-      () => null,
-      (error) => error,
-    );
-    if (!error) return [finding(true, "connected", { address })];
-    if (error instanceof Silence) return [finding(false, "hung", { address })];
-  }
-  // A fetch, unlike a socket, makes Chrome ask for its local network permission.
-  const health = await fetchHealth(address, "cors");
-  const answers = health === "answers";
-  if (answers && client.status === "down") client.open();
-  for (let tries = 0; answers && tries < 10 && !isReady(); tries++) await new Promise((done) => setTimeout(done, 100));
-  if (answers && isReady()) return [finding(true, "connected", { address })];
-  if (client.status === "token") return [finding(false, "token")];
-  if (client.status === "protocol") return [finding(false, "protocol", { detail: client.detail })];
-  if (answers) return [finding(false, "noSocket", { address })];
-  if (health === "fails" && (await fetchHealth(address, "no-cors")) === "answers") {
-    return [finding(false, "origin", { origin: location.origin })];
-  }
-  return [
-    finding(false, health === "silent" ? "silent" : "down", { address }),
-    ...browserBlocks(location, new URL(address)).map((key) => finding(false, key)),
-  ];
-}
-
-/**
- * @param {string} address
- * @param {RequestMode} mode with `no-cors`, any answer at all counts
- * @returns {Promise<"answers" | "fails" | "silent">}
- */
-async function fetchHealth(address, mode) {
-  const url = address.replace(/^ws/, "http").replace(/\/ws$/, "/health");
-  const signal = AbortSignal.timeout(DEADLINE_MS);
-  const response = await fetch(url, { mode, signal }).catch(() => null);
-  if (!response) return signal.aborted ? "silent" : "fails";
-  return response.ok || mode !== "cors" ? "answers" : "fails";
-}
-
-/**
- * What a browser is known to do to this pair of addresses.
- * @param {{protocol: string, hostname: string}} page
- * @param {URL} service
- */
-export function browserBlocks(page, service) {
-  const [secure, local] = [page.protocol === "https:", LOOPBACK.test(service.hostname)];
-  if (service.protocol === "wss:") return ["certificate"];
-  if (secure) return local ? ["localPermission", "safari"] : ["mixedContent"];
-  return local && !LOOPBACK.test(page.hostname) ? ["insecurePage"] : [];
-}
-
-const lead = () =>
-  leadIsCutOff && !isLead() ? [finding(false, "leadCutOff", { name: game.users.activeGM?.name ?? "" })] : [];
+const lead = () => (leadIsCutOff() ? [finding(false, "leadCutOff", { name: game.users.activeGM?.name ?? "" })] : []);
 
 function foundryVersion() {
   const { generation } = game.release;
   const known = FOUNDRY_VERSIONS.includes(generation);
   const system = `${game.system.title} ${game.system.version}`;
   return finding(known, known ? "foundry" : "otherFoundry", { generation, system });
-}
-
-function serviceVersion() {
-  const [module, service] = [game.modules.get(ID)?.version ?? "", client?.greeting?.version ?? ""];
-  return [finding(module === service, module === service ? "sameVersion" : "otherVersion", { module, service })];
 }
 
 /** Off is a choice, and so no fault. @returns {Finding[]} */

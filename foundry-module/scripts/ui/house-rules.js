@@ -1,12 +1,12 @@
 import { ID, t } from "../foundry.js";
 import { host } from "../hosts/host.js";
-import { client } from "../service.js";
+import { call } from "../service.js";
 import { houseRules } from "../settings.js";
 import { form, h, row, submit } from "../shared/dom.js";
 import { fieldSet } from "../shared/fields.js";
-import { KnockdownWindow, needDescription } from "./window.js";
+import { KnockdownWindow, needDescription, promptly } from "./window.js";
 
-/** The ruleset's options, as the service describes them. Only what differs from the default is stored. */
+/** The ruleset's options, as the rules describe them. Only what differs from the default is stored. */
 export class HouseRules extends KnockdownWindow {
   /** @override */
   get title() {
@@ -22,7 +22,7 @@ export class HouseRules extends KnockdownWindow {
     element.classList.add("kd-list");
     const save = async () => {
       // Tried first: a bad option would have every blow refused.
-      await client?.call(`${host.ruleset}.resolve`, { combatant: example, options: read() });
+      await promptly(call(`${host.ruleset}.resolve`, { combatant: example, options: read() }));
       await game.settings.set(ID, "houseRules", JSON.stringify(read()));
       await this.close();
     };

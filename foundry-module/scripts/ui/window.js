@@ -1,7 +1,7 @@
 /** @import { Child } from "../shared/dom.js" */
 
 import { t } from "../foundry.js";
-import { description, isReady } from "../service.js";
+import { description, isLoading, isReady, loaded } from "../service.js";
 import { Unreachable } from "../shared/client.js";
 import { h } from "../shared/dom.js";
 import { plainError } from "../shared/plain.js";
@@ -12,15 +12,15 @@ const PATIENCE_MS = 5000;
 export const problem = (error) => h("p", { class: "kd-problem" }, plainError(error));
 
 /**
- * A call to the service that someone is watching, and so must not hang.
+ * A call to the rules that someone is watching, and so must not hang.
  * @template T
  * @param {Promise<T>} call
  * @returns {Promise<T>}
  */
 export function promptly(call) {
   return new Promise((resolve, reject) => {
-    setTimeout(() => reject(new Error(t("noAnswer"))), PATIENCE_MS);
-    call.then(resolve, (error) => reject(error instanceof Unreachable ? new Error(t("needsService")) : error));
+    setTimeout(() => reject(new Error(t(isLoading() ? "stillLoading" : "noAnswer"))), PATIENCE_MS);
+    call.then(resolve, (error) => reject(error instanceof Unreachable ? new Error(t("noRules")) : error));
   });
 }
 
@@ -29,6 +29,8 @@ export class KnockdownWindow extends foundry.applications.api.ApplicationV2 {
   /** @override */
   static DEFAULT_OPTIONS = { classes: ["knockdown", "kd-window"], position: { width: 520 } };
 
+  waitsForRules = true;
+
   /** @returns {Promise<Child[]>} */
   async content() {
     return [];
@@ -36,6 +38,10 @@ export class KnockdownWindow extends foundry.applications.api.ApplicationV2 {
 
   /** @override */
   async _renderHTML() {
+    if (this.waitsForRules && isLoading()) {
+      loaded().then(() => this.render());
+      return h("p", { role: "status" }, t("loading"));
+    }
     try {
       return h("div", { class: "kd-stack" }, await this.content());
     } catch (error) {
@@ -54,6 +60,6 @@ export class KnockdownWindow extends foundry.applications.api.ApplicationV2 {
 }
 
 export function needDescription() {
-  if (!isReady() || !description) throw new Error(t("needsService"));
+  if (!isReady() || !description) throw new Error(t(isLoading() ? "stillLoading" : "noRules"));
   return description;
 }

@@ -9,8 +9,10 @@ const query = new URLSearchParams(location.search);
 const channels = {};
 const { world, listen } = await join(query.get("user"), hear);
 const { documents, collections, Actor, ChatMessage } = Documents;
-const manifest = await (await fetch("/modules/knockdown/module.json")).json();
-const words = await (await fetch(`/modules/knockdown/${manifest.languages[0].path}`)).json();
+// Beside the page, under any route prefix, unless a host keeps modules on another server.
+const module = new URL(query.get("module") ?? "modules/knockdown/", location).href;
+const manifest = await (await fetch(`${module}module.json`)).json();
+const words = await (await fetch(`${module}${manifest.languages[0].path}`)).json();
 
 function hear(message) {
   if (message.op === "emit") for (const listener of channels[message.channel] ?? []) listener(message.data);
@@ -128,7 +130,7 @@ Object.assign(globalThis, {
     },
   },
   // For the tests, which play the people at the table.
-  standin: { create: Documents.create, inFlight, ping: () => ask({ op: "ping" }) },
+  standin: { module, create: Documents.create, inFlight, ping: () => ask({ op: "ping" }) },
 });
 
 const SYSTEMS = { gurps: "gurps", twodsix: "twodsix", od6s: "od6s", "nonex-ist-od6s": "od6s" };
@@ -140,10 +142,10 @@ Hooks.once("init", () => {
 await globalThis.beforeModules?.();
 for (const href of manifest.styles) {
   document.head.append(
-    Object.assign(document.createElement("link"), { rel: "stylesheet", href: `/modules/knockdown/${href}` }),
+    Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${module}${href}` }),
   );
 }
-for (const path of manifest.esmodules) await import(`/modules/knockdown/${path}`);
+for (const path of manifest.esmodules) await import(`${module}${path}`);
 
 Hooks.callAll("init");
 for (const [uuid, source] of Object.entries(world.documents)) Documents.load(uuid, source);
