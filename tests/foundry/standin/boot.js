@@ -141,9 +141,7 @@ Hooks.once("init", () => {
 });
 await globalThis.beforeModules?.();
 for (const href of manifest.styles) {
-  document.head.append(
-    Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${module}${href}` }),
-  );
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${module}${href}` }));
 }
 for (const path of manifest.esmodules) await import(`${module}${path}`);
 
