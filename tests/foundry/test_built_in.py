@@ -11,8 +11,8 @@ from playwright.async_api import expect
 
 from knockdown.service.runtime import files_under
 from tests.foundry.chaos import play_and_check
-from tests.foundry.lan.test_other_hosts import level, spacer
-from tests.foundry.lan.test_setup import OLD_AID, failures
+from tests.foundry.test_other_hosts import level, spacer
+from tests.foundry.test_setup import OLD_AID, failures
 from tests.pictures import picture, serious_faults
 from tests.support import Service
 from tools.build_module import release_files
