@@ -49,6 +49,7 @@ class Bout(Working, ABC, Generic[S]):
     already_told: tuple[str, ...] = ()  # conditions whose change the facts have put in better words
     time_told = False  # it passes for several, and the fight has said how long
     in_a_fight = False  # one that has started
+    answers: dict[Any, Any] | None = None  # in a simulation: see `keeping`
     lead_ups = 0  # how many of the `news` only lead up to a blow
 
     def __init__(self, request: Request, source: Source, state: S) -> None:

@@ -137,6 +137,9 @@ class FightScene:
         is_plain = conditions == [] or (type(conditions) is list and all(type(name) is str for name in conditions))
         return conditions if is_plain else list(self.sheet(who).conditions)  # which names the fault
 
+    def all_who_are(self, condition: str) -> Sequence[str]:
+        return [who for who in self.order if condition in self.conditions(who)]
+
     def can_act(self, who: str) -> bool:
         return self[who].status == "fighting" and self.game.tactics.DOWN.isdisjoint(self.conditions(who))
 

@@ -23,10 +23,10 @@ def simulate(request: Simulate, seed: str) -> Job[Simulated]:
         if asked not in (None, follows):
             raise invalid(field, "it does not follow on from `earlier`. Leave it out.")
     yield
-    warnings: dict[str, None] = {}
-    counts = yield from count(simulation, earlier.seed, first, request.runs, warnings)
+    counts = yield from count(simulation, earlier.seed, first, request.runs)
+    warnings = simulation.warnings()
     if counts.runs < request.runs:
-        warnings[f"It stopped after {counts.runs:,} runs, at the limit of {MAX_SIMULATED_TURNS:,} turns."] = None
+        warnings.append(f"It stopped after {counts.runs:,} runs, at the limit of {MAX_SIMULATED_TURNS:,} turns.")
     return result(simulation, added(earlier, counts), warnings)
 
 

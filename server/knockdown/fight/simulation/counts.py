@@ -27,15 +27,12 @@ def no_runs(simulation: Simulation, seed: str, first: int = 0) -> Counts:
     )
 
 
-def count(simulation: Simulation, seed: str, first: int, runs: int, warnings: dict[str, None]) -> Job[Counts]:
-    """Fewer `runs`, if they pass the limit on turns. Adds to `warnings` what the rules had to assume."""
+def count(simulation: Simulation, seed: str, first: int, runs: int) -> Job[Counts]:
+    """Fewer `runs`, if they pass the limit on turns."""
     counts = no_runs(simulation, seed, first)
     while counts.runs < runs and counts.turns < MAX_SIMULATED_TURNS:
         ending = yield from simulation.run(first + counts.runs, seed)
         _count_in(counts, simulation, ending)
-        for bout in ending.scene.bouts.values():
-            for text in bout.warnings:
-                warnings[f"{bout.name}: {text}"] = None
         yield
     return counts
 
@@ -53,7 +50,7 @@ def _count_in(counts: Counts, simulation: Simulation, ending: Ending) -> None:
         won_in[rounds] = won_in.get(rounds, 0) + 1
     down, dead = set(), set()
     for who, fates in counts.fighters.items():
-        conditions, side = ending.scene.conditions(who), simulation.sides[who]
+        conditions, side = simulation.scene.conditions(who), simulation.sides[who]
         if simulation.out.isdisjoint(conditions):
             fates.up += 1
             continue

@@ -35,10 +35,11 @@ class Trials:
     def __init__(self, opening: FightScene) -> None:
         self.opening = opening
         self._dice = CommandDice(opening.game, Dicing(), "trial", 0)
+        self._answers: dict[str, dict[Any, Any]] = {who: {} for who in opening.order}
         self._harms: dict[tuple[str, Event], float] = {}
 
     def stand_in(self, who: str) -> Bout[Any]:
-        return silent_copy(self.opening.look(who), QuickDice(self._dice, ""))
+        return silent_copy(self.opening.look(who), QuickDice(self._dice, ""), self._answers[who])
 
     def harm(self, who: str, blow: Event, toughness: int) -> float:
         if (who, blow) not in self._harms:
@@ -61,7 +62,6 @@ class Ending(Struct):
     winner: str | None
     rounds: int
     turns: int
-    scene: QuickScene
 
 
 class Script(Struct):
@@ -81,7 +81,8 @@ class Simulation:
         self.styles = self.game.ruleset.styles(Trials(self.opening), distance)
         self.out = self.game.tactics.DOWN | self.styles.also_out()
         self._labels = {who: who if len(who) <= LONGEST_LABEL else f"#{n}" for n, who in enumerate(fight.fighters)}
-        if len({self.sides[who] for who in self._scene(0, "").up}) < 2:
+        self.scene = QuickScene(self.opening, self.out)
+        if len({self.sides[who] for who in self.scene.up}) < 2:
             raise illegal("A simulation needs two sides with someone who can fight.")
 
     def _fight_of(self, number: int) -> Fight:
@@ -91,17 +92,19 @@ class Simulation:
             return fight
         return replace(fight, fighters=dict(reversed(fight.fighters.items())), order=fight.order[::-1])
 
-    def _scene(self, number: int, seed: str) -> QuickScene:
-        return QuickScene(self.opening, self._fight_of(number), f"{number}:{seed}"[:MAX_NAME], self.out)
+    def warnings(self) -> list[str]:
+        """What the rules have had to assume in the runs so far."""
+        return [f"{bout.name}: {text}" for bout in self.scene.bouts.values() for text in bout.warnings]
 
     def script(self, number: int, seed: str) -> Job[tuple[Script, Ending]]:
         commands: list[Json] = []
         ending = yield from self.run(number, seed, commands)
-        return Script(to_builtins(self._fight_of(number)), commands, ending.scene.dice.seed), ending
+        return Script(to_builtins(self._fight_of(number)), commands, self.scene.dice.seed), ending
 
     def run(self, number: int, seed: str, record: list[Json] | None = None) -> Job[Ending]:
         """A command's id names its round and its fighter, so two set-ups meet the same dice wherever they can."""
-        scene, tactics, styles = self._scene(number, seed), self.game.tactics, self.styles
+        scene, tactics, styles = self.scene, self.game.tactics, self.styles
+        scene.begin_run(self._fight_of(number), f"{number}:{seed}"[:MAX_NAME])
         fight, played = scene.fight, 0
         before = max(0, fight.round - 1)
         styles.begin_run(scene.up)
@@ -131,7 +134,7 @@ class Simulation:
             if played % TURNS_PER_PAUSE == 0:
                 yield
         left = {self.sides[who] for who in scene.up}
-        return Ending(left.pop() if len(left) == 1 else None, min(self.max_rounds, fight.round - before), played, scene)
+        return Ending(left.pop() if len(left) == 1 else None, min(self.max_rounds, fight.round - before), played)
 
 
 def sides_of(fight: Fight) -> dict[str, str]:

@@ -5,9 +5,11 @@ from contextlib import contextmanager
 from copy import copy
 from typing import Any
 
+from msgspec.structs import replace
+
 from knockdown.engine.bout import Bout
 from knockdown.engine.dice import Dice, seeded_faces
-from knockdown.engine.tactics import W
+from knockdown.engine.tactics import Json, W
 from knockdown.engine.wire import Event, Roll
 from knockdown.engine.working import Sort, Source
 from knockdown.fight.dice import CommandDice, FighterDice
@@ -34,11 +36,12 @@ class QuickDice(FighterDice):
         roll.total = dice.total(roll.faces)
 
 
-def silent_copy(bout: Bout[Any], source: Source) -> Bout[Any]:
+def silent_copy(bout: Bout[Any], source: Source, answers: dict[Any, Any]) -> Bout[Any]:
     twin = object.__new__(type(bout))
     for name, value in vars(bout).items():  # one by one, so that Python keeps its quick way to read them
         setattr(twin, name, value)
     twin.state, twin.source, twin.explaining = copy(bout.state), source, False
+    twin.in_a_fight, twin.answers = True, answers
     twin.news, twin.wounds, twin.warnings, twin.repeats = [], [], [], {}
     return twin
 
@@ -46,16 +49,26 @@ def silent_copy(bout: Bout[Any], source: Source) -> Bout[Any]:
 class QuickScene(FightScene):
     """`out` are the conditions that put a fighter out of the fight. `up` are those who are still in it."""
 
-    def __init__(self, opening: FightScene, fight: Fight, seed: str, out: frozenset[str]) -> None:
-        super().__init__(opening.game, fight, opening.options, CommandDice(opening.game, Dicing(), seed, 0))
-        self.bouts = {who: silent_copy(opening.look(who), QuickDice(self.dice, who)) for who in fight.fighters}
-        for bout in self.bouts.values():
-            bout.in_a_fight = True
-        self.out, self._handlers = out, opening.game.ruleset.handlers
-        self.up = {who for who in fight.fighters if opening.can_act(who) and out.isdisjoint(self.conditions(who))}
-        self._able = {who for who in fight.fighters if opening.can_act(who)}
-        self._marks = {who: dict(fighter.marks) for who, fighter in fight.fighters.items()}
+    def __init__(self, opening: FightScene, out: frozenset[str]) -> None:
+        super().__init__(opening.game, opening.fight, opening.options, CommandDice(opening.game, Dicing(), "", 0))
+        self.opening, self.out, self._handlers = opening, out, opening.game.ruleset.handlers
+        self.bouts = {
+            who: silent_copy(opening.look(who), QuickDice(self.dice, who), {}) for who in opening.fight.fighters
+        }
+        self.up: set[str] = set()
         self.up_changed = True
+        self._able: set[str] = set()
+        self._marks: dict[str, Json] = {}
+        self._having: dict[str, Sequence[str]] = {}
+        self.begin_run(opening.fight, "")
+
+    def begin_run(self, fight: Fight, seed: str) -> None:
+        self.fight = replace(fight, order=list(fight.order), fighters=dict(fight.fighters))
+        self.dice.seed, self.up_changed = seed, True
+        for who, bout in self.bouts.items():
+            bout.state, bout.news, bout.wounds = copy(self.opening.look(who).state), [], []
+            self._marks[who] = dict(fight.fighters[who].marks)
+            self._take_stock(who, bout.state.conditions)
 
     def begin_command(self, command_id: str) -> None:
         self.dice.command = command_id
@@ -70,6 +83,11 @@ class QuickScene(FightScene):
     def conditions(self, who: str) -> Sequence[str]:
         conditions: Sequence[str] = self.bouts[who].state.conditions
         return conditions
+
+    def all_who_are(self, condition: str) -> Sequence[str]:
+        if condition not in self._having:
+            self._having[condition] = [who for who in self.fight.order if condition in self.bouts[who].state.conditions]
+        return self._having[condition]
 
     def effects(self, who: str) -> Mapping[str, Any]:
         return self.bouts[who].standing().effects
@@ -121,6 +139,7 @@ class QuickScene(FightScene):
         return bout
 
     def _take_stock(self, who: str, conditions: Sequence[str]) -> None:
+        self._having.clear()
         is_there = self.fight.fighters[who].status == "fighting"
         is_able = is_there and self.game.tactics.DOWN.isdisjoint(conditions)
         is_up = is_able and self.out.isdisjoint(conditions)

@@ -50,7 +50,7 @@ class Trait(Input, frozen=True):
     notes: Annotated[str, Meta(max_length=MAX_NOTES)] | None = None
 
 
-class Item(Input, frozen=True):
+class Item(Input, frozen=True, cache_hash=True):
     """Something in hand. A `shield` is strapped on; a `buckler` is held."""
 
     name: Name

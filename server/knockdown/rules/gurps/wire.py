@@ -140,7 +140,7 @@ class Blow(Event, frozen=True, tag="blow"):
     follow_up: FollowUp | None = None
 
 
-class Attacked(Blow, frozen=True, tag="attacked"):
+class Attacked(Blow, frozen=True, cache_hash=True, tag="attacked"):
     """An attack that is on target. The combatant chooses a defense and rolls it, and takes the blows that get by."""
 
     by: Annotated[By, form("Kind of attack", main=True, bullet="Bullet or beam")] = "melee"

@@ -60,7 +60,7 @@ def act(scene: Scene, command: GurpsAct) -> None:
 
 def loosen_grips(scene: Scene) -> None:
     """A holder who has fallen, left or been parted from their victim lets go."""
-    for who in [who for who in scene.order if "grappled" in scene.conditions(who)]:
+    for who in scene.all_who_are("grappled"):
         hold = scene.look(who).state.hold
         if hold and not _still_holds(scene, hold.by, who):
             _run(scene, who, then(grapples.release))
@@ -222,9 +222,10 @@ def _close_in(scene: Scene, turn: Turn, declared: Declared) -> int:
     if isinstance(means, str) or means.is_melee:
         reach = max(1, means.reach.most) if isinstance(means, Mode) else 1
         now = 1 if now is None else min(now, reach)
-        if was:
-            gap = was if means == close_combat.SLAM else was - now  # a slam goes all the way in
+        if was and (gap := was if means == close_combat.SLAM else was - now):  # a slam goes all the way in
             ran = max(0, min(int(gap) - attack.foe_moved, yards_to_close(scene.look(turn.who), turn)))
-    if now is not None and not (attack.ground and attack.caught):  # or else it is the spot that is so far off
+    if (
+        now is not None and now != was and not (attack.ground and attack.caught)
+    ):  # or else it is the spot that is so far off
         field.set_distance(scene, turn.who, other, now)
     return ran if attack.moved is None else attack.moved

@@ -40,7 +40,7 @@ class Caught(Input, frozen=True):
     aside: Annotated[Offset, form("Aside")] = 0
 
 
-class Attack(Input, frozen=True):
+class Attack(Input, frozen=True, cache_hash=True):
     """One attack roll. The `weapon` may also be `grapple`, `takedown`, `break free` or `slam`."""
 
     target: Id | None = None

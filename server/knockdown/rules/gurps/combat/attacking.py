@@ -8,7 +8,7 @@ from knockdown.engine.stages import Next, in_order, then
 from knockdown.rules.gurps.body import Place
 from knockdown.rules.gurps.combat import blasts, fumbles, gear
 from knockdown.rules.gurps.combat.acts import Attack
-from knockdown.rules.gurps.combat.gear import gear_of, set_gear, set_stance, stance_of
+from knockdown.rules.gurps.combat.gear import gear_of, set_gear, stance_of
 from knockdown.rules.gurps.combat.modifiers import TORSO_ON_A_NEAR_MISS, Target
 from knockdown.rules.gurps.combat.movement import in_yards
 from knockdown.rules.gurps.combat.planning import Plan, Turn, feinted, plan
@@ -50,7 +50,8 @@ def attack_with(
     if not pay_for_effort(fighter, attack):
         return None
     thrown = roll_to_hit(fighter, planned, attack, target)
-    hit = outcome(fighter, planned, thrown, target.place, *_deed(mode, target, attack.ground))
+    deed = _deed(mode, target, attack.ground) if fighter.explaining else ("", "")
+    hit = outcome(fighter, planned, thrown, target.place, *deed)
     _use(fighter, mode, attack, planned)
     if planned.attacked.explosion is not None:
         blasts.come_down(fighter, blasts.blast_of(attack, planned.attacked, target.distance or 0), attack, thrown, hit)
@@ -80,9 +81,9 @@ def after_a_miss(fighter: Fighter, mode: Mode, attack: Attack, thrown: Thrown) -
 def roll_to_hit(fighter: Fighter, planned: Plan, attack: Attack, target: Target) -> Thrown:
     for rule, text in planned.notes:
         fighter.step(rule, text)
-    if penalty := feinted(fighter, attack, target):
+    if fighter.state.focus and (penalty := feinted(fighter, attack, target)):
         fighter.step("feint.effect", f"The feint takes {penalty} off {target.name}'s defense.")
-    if not _feint_lasts(fighter, target):
+    if fighter.state.focus and not _feint_lasts(fighter, target):
         fighter.state.focus = None
     shot = planned.attacked.by != "melee"
     return throw(fighter, planned.trial, no_criticals_from=4 if attack.telegraphic else 0, shot=shot)
@@ -101,20 +102,20 @@ def _feint_lasts(fighter: Fighter, target: Target) -> bool:
 
 
 def _use(fighter: Fighter, mode: Mode, attack: Attack, planned: Plan) -> None:
-    name, item = mode.weapon.name, gear.item_for(fighter, mode)
-    set_stance(fighter, attacked_with=(*stance_of(fighter).attacked_with, mode.key)[-gear.MOST_REMEMBERED :])
-    if mode.is_melee and mode.reach.needs_ready and attack.distance is not None:
+    name, stance = mode.weapon.name, stance_of(fighter)
+    fighter.state.stance = replace(stance, attacked_with=(*stance.attacked_with, mode.key)[-gear.MOST_REMEMBERED :])
+    if mode.reach.needs_ready and mode.is_melee and attack.distance is not None:
         set_gear(fighter, reach=with_count(gear_of(fighter).reach, mode.key, max(1, int(attack.distance))))
     if planned.shots and (left := gear.shots_left(fighter, mode)) is not None:
         spent = min(planned.shots, left)  # the GM may have allowed more
         gear.spend(fighter, mode, spent)
         fighter.step("ammo.reload", f"{name} has {counted(left - spent, 'shot')} left.")
-    elif mode.by == "thrown" and item:
+    elif mode.by == "thrown" and (item := gear.item_for(fighter, mode)):
         gear.let_go(fighter, [item])
     if gear.unreadies(fighter, mode):
         fighter.step("attack.two-hands", f"{name} is too heavy to stay ready.")
         fighter.tell(f"must ready {name} again")
-        gear.set_ready(fighter, item, False)
+        gear.set_ready(fighter, gear.item_for(fighter, mode), False)
 
 
 def whom(target: Target) -> str:
@@ -155,4 +156,4 @@ def _on_target(fighter: Fighter, planned: Plan, thrown: Thrown) -> Attacked:
         fighter.step("burst.hits", f"A margin of {margin} at Rcl {planned.rcl}: {counted(hits, 'hit')}.")
         news += f" with {hits} of {planned.most_hits} {'pellets' if planned.most_hits > planned.shots else 'shots'}"
     fighter.tell(f"{news} {thrown.shown}")
-    return replace(planned.attacked, hits=hits, critical=critical)
+    return replace(planned.attacked, hits=hits, critical=critical) if critical or hits > 1 else planned.attacked

@@ -1,22 +1,24 @@
 """Whether a fighter may take this maneuver now, and make all of these attacks with it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from knockdown.engine.errors import invalid
+from knockdown.engine.keeping import kept
 from knockdown.engine.names import counted, fold, listed
 from knockdown.engine.tactics import Scene
 from knockdown.rules.gurps.combat import choosing, close_combat, field, gear, scores
 from knockdown.rules.gurps.combat.acts import Attack, GurpsAct
-from knockdown.rules.gurps.combat.gear import set_stance, stance_of
+from knockdown.rules.gurps.combat.gear import stance_of
 from knockdown.rules.gurps.combat.maneuvers import LABELS, OPTIONS, RESPONSES, attacks_allowed
 from knockdown.rules.gurps.combat.modifiers import Target
 from knockdown.rules.gurps.combat.planning import Plan, Turn, plan
 from knockdown.rules.gurps.combat.weapons import Mode
 from knockdown.rules.gurps.fighter import Fighter
+from knockdown.rules.gurps.state import State
 
 
 class Declared(Struct, frozen=True):
@@ -39,10 +41,12 @@ def turn_of(scene: Scene, who: str, command: GurpsAct) -> Turn:
 
 def _option(command: GurpsAct) -> str:
     """The first, if none is named. One named with a Wait belongs to its response."""
-    waits, label = command.maneuver == "wait", LABELS[command.maneuver]
+    waits = command.maneuver == "wait"
     options = OPTIONS.get("all_out_attack" if waits else command.maneuver, ())
     if command.option and command.option not in options:
-        raise invalid("option", f"{label} takes {listed(list(options), 'or') if options else 'none'}.")
+        raise invalid(
+            "option", f"{LABELS[command.maneuver]} takes {listed(list(options), 'or') if options else 'none'}."
+        )
     return "" if waits or not options else command.option or options[0]
 
 
@@ -80,16 +84,26 @@ def declared(scene: Scene, turn: Turn, attacks: Sequence[Attack]) -> tuple[Decla
 
 
 def _filled_in(scene: Scene, fighter: Fighter, turn: Turn, attack: Attack) -> Declared:
-    technique = fold(attack.weapon or "")
-    caught = [scene.known(each.who, f"caught[{index}].who") for index, each in enumerate(attack.caught)]
-    if attack.target is None and (others := [who for who in caught if who != turn.who]):
-        attack = replace(attack, target=others[0])
+    for index, each in enumerate(attack.caught):
+        scene.known(each.who, f"caught[{index}].who")
     if attack.target is None:
-        holder = fighter.state.hold.by if technique == close_combat.BREAK_FREE and fighter.state.hold else None
-        attack = replace(attack, target=holder or only_foe(scene, turn.who))
+        hold, breaks_free = fighter.state.hold, fold(attack.weapon or "") == close_combat.BREAK_FREE
+        caught = next((each.who for each in attack.caught if each.who != turn.who), None)
+        attack = replace(attack, target=caught or (hold.by if hold and breaks_free else only_foe(scene, turn.who)))
     if attack.cover == "random":
         attack = replace(attack, location="random")
-    target = field.target_of(scene, turn.who, attack)
+    return _with_its_means(fighter, turn, attack, field.target_of(scene, turn.who, attack))
+
+
+def _readiness(state: State) -> Hashable:
+    shock = state.shock, state.shock_doubled, state.late_shock, state.late_shock_doubled
+    body = state.conditions, state.crippled, state.hp >= 0, shock
+    return body, state.stance, state.held, state.gear, state.focus, state.hold
+
+
+@kept(_readiness)
+def _with_its_means(fighter: Fighter, turn: Turn, attack: Attack, target: Target) -> Declared:
+    technique = fold(attack.weapon or "")
     if technique in close_combat.TECHNIQUES:
         close_combat.plan(fighter, turn, technique, attack, target)
         return Declared(attack, technique)
@@ -100,7 +114,7 @@ def _filled_in(scene: Scene, fighter: Fighter, turn: Turn, attack: Attack) -> De
 
 
 def _breaks_free(attacks: Sequence[Declared]) -> bool:
-    return any(each.means == close_combat.BREAK_FREE for each in attacks)
+    return close_combat.BREAK_FREE in [each.means for each in attacks]
 
 
 def _why_too_many(fighter: Fighter, turn: Turn, attacks: Sequence[Declared]) -> str | None:
@@ -134,17 +148,21 @@ def _why_not_so_often(fighter: Fighter, turn: Turn, attacks: Sequence[Declared])
 
 def count(fighter: Fighter, attacks: tuple[Declared, ...]) -> None:
     """Takes them off what the maneuver allows."""
-    stance, rapid = stance_of(fighter), any(each.attack.rapid_strike for each in attacks)
-    made, most = stance.attacks + len(attacks) - rapid, attacks_allowed(fighter, stance.option)
+    stance, made, rapid = stance_of(fighter), len(attacks), False
+    if made > 1 or attacks[0].attack.rapid_strike:
+        rapid = any(each.attack.rapid_strike for each in attacks)
+    made += stance.attacks - rapid
     if made > 1 and scores.level_of(fighter, "Extra Attack"):
-        fighter.step("attack.extra", f"Extra Attack allows {counted(most, 'attack')}.")
+        fighter.step(
+            "attack.extra", f"Extra Attack allows {counted(attacks_allowed(fighter, stance.option), 'attack')}."
+        )
     if stance.option == "double":
         fighter.step("aoa.double", "Two attacks on one foe.")
     elif stance.option == "feint":
         fighter.step("aoa.feint", "A feint, then an attack.")
-    set_stance(
-        fighter,
-        attacks=most if _breaks_free(attacks) else made,
+    fighter.state.stance = replace(
+        stance,
+        attacks=attacks_allowed(fighter, stance.option) if _breaks_free(attacks) else made,
         attacked=attacks[-1].attack.target,
         rapid_struck=stance.rapid_struck or rapid,
     )

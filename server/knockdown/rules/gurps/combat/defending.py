@@ -3,12 +3,13 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from knockdown.engine.keeping import kept, nothing
 from knockdown.engine.names import counted
 from knockdown.engine.stages import Next, Steps, in_order, then
 from knockdown.rules.gurps.combat import defenses, diving, focus, fumbles, gear, scores, tabletop
-from knockdown.rules.gurps.combat.defense_choice import Chosen, Open
+from knockdown.rules.gurps.combat.defense_choice import Chosen, open_to
 from knockdown.rules.gurps.combat.defenses import SOMEONE
-from knockdown.rules.gurps.combat.gear import set_stance, stance_of
+from knockdown.rules.gurps.combat.gear import stance_of
 from knockdown.rules.gurps.combat.movement import take_posture
 from knockdown.rules.gurps.combat.rolls import Factor, Thrown, Trial, throw
 from knockdown.rules.gurps.combat.weapons import Mode, written
@@ -16,7 +17,7 @@ from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import consciousness
 from knockdown.rules.gurps.injury.blow import blow
 from knockdown.rules.gurps.injury.location import aimed_at
-from knockdown.rules.gurps.injury.threat import read_threat
+from knockdown.rules.gurps.injury.threat import Threat, read_threat
 from knockdown.rules.gurps.lasting import fatigue
 from knockdown.rules.gurps.success import Verdict, passed, with_criticals
 from knockdown.rules.gurps.wire import Attacked, Blow, CriticalMiss
@@ -42,11 +43,18 @@ def attacked(fighter: Fighter, event: Attacked) -> Next:
         listed, event = event, tabletop.as_listed(fighter, event)
         if event.from_sheet and event.damage is None and event.injury is None:
             return DEFENDING(fighter, Incoming(event, event.hits, then(tabletop.leave_to_the_gm, listed)))
-    threat = read_threat(fighter, event)
-    aimed_at(fighter, threat)  # a bad blow is refused before any dice are asked for
+    threat = _checked(fighter, event)
     if isinstance(threat.explosion, int) and (threat.explosion or event.area):
         return diving.dive(fighter, event, threat, threat.explosion)
     return DEFENDING(fighter, Incoming(event, event.hits))
+
+
+@kept(nothing)
+def _checked(fighter: Fighter, event: Attacked) -> Threat:
+    """A bad blow is refused before any dice are asked for."""
+    threat = read_threat(fighter, event)
+    aimed_at(fighter, threat)
+    return threat
 
 
 def defend(fighter: Fighter, incoming: Incoming) -> Incoming:
@@ -65,8 +73,12 @@ def defend(fighter: Fighter, incoming: Incoming) -> Incoming:
 
 
 def defend_again(fighter: Fighter, incoming: Incoming) -> Incoming:
-    stance = stance_of(fighter)
-    if not incoming.failed or (stance.maneuver, stance.option) != ("all_out_defense", "double") or fighter.is_out():
+    stance = fighter.state.stance
+    if (
+        not (incoming.failed and stance)
+        or (stance.maneuver, stance.option) != ("all_out_defense", "double")
+        or fighter.is_out()
+    ):
         return incoming
     fighter.step("aod.double", "All-Out Defense allows a second, different defense.")
     return _try_a_defense(fighter, incoming)
@@ -76,13 +88,17 @@ def land_blows(fighter: Fighter, incoming: Incoming) -> Next:
     if incoming.attack.defender and not incoming.attack.defender.in_fight:
         fighter.state.stance = None
     attack = replace(incoming.attack, behind=True) if incoming.attack.side == "behind" else incoming.attack
-    later = attack if fighter.options.burst_critical == "all_hits" else replace(attack, critical=False)
+    if not incoming.hits or attack.defense_only:
+        return incoming.mishaps
+    only_the_first = attack.critical and fighter.options.burst_critical != "all_hits"
+    later = replace(attack, critical=False) if only_the_first else attack
     blows = incoming.lands or then(_blows, attack, later, incoming.hits)
-    return in_order(blows if incoming.hits and not attack.defense_only else None, incoming.mishaps)
+    return in_order(blows, incoming.mishaps) if incoming.mishaps else blows
 
 
 def _blows(fighter: Fighter, first: Blow, later: Blow, count: int) -> Next:
-    return in_order(blow(fighter, first), then(_blows, later, later, count - 1) if count > 1 else None)
+    rest = blow(fighter, first)
+    return in_order(rest, then(_blows, later, later, count - 1)) if count > 1 else rest
 
 
 DEFENDING = Steps(defend).then(defend_again).last(land_blows)
@@ -90,10 +106,10 @@ DEFENDING = Steps(defend).then(defend_again).last(land_blows)
 
 def _try_a_defense(fighter: Fighter, incoming: Incoming) -> Incoming:
     attack = incoming.attack
-    options = Open(fighter, attack, incoming.failed)
+    options = open_to(fighter, attack, incoming.failed)
     if not options.legal:
         return incoming
-    asked = fighter.ask("defense_choice", options.choices(), "Which second defense" if incoming.failed else "")
+    asked = fighter.ask("defense_choice", options.choices, "Which second defense" if incoming.failed else "")
     chosen = options.take(str(asked.choice), asked.key)
     if chosen is None:
         fighter.lead_up("does not defend", "does not defend")
@@ -144,8 +160,8 @@ def _extras(fighter: Fighter, attack: Attacked, chosen: Chosen) -> tuple[Factor,
 def _use_up(fighter: Fighter, attack: Attacked, chosen: Chosen) -> None:
     stance, mode, foe = stance_of(fighter), chosen.defense.mode, attack.attacker or SOMEONE
     parried = (*stance.parried_with, defenses.parrier(mode)) if mode else stance.parried_with
-    set_stance(
-        fighter,
+    fighter.state.stance = replace(
+        stance,
         defended=True,
         option=chosen.defense.kind if stance.option == defenses.FIRST_MADE else stance.option,
         parried_with=parried[-gear.MOST_REMEMBERED :],
@@ -175,8 +191,9 @@ def _succeed(fighter: Fighter, incoming: Incoming, chosen: Chosen, thrown: Throw
     share = f" {stopped} of {counted(incoming.hits, 'hit')}" if incoming.hits > 1 else ""
     if share:
         fighter.step("burst.dodge", f"That stops{share}.")
-    verb = "critically " * result.critical + _VERBS[kind]
-    fighter.lead_up(f"{verb}{share}{_how(chosen)} {thrown.shown}", verb)
+    if fighter.explaining:
+        verb = "critically " * result.critical + _VERBS[kind]
+        fighter.lead_up(f"{verb}{share}{_how(chosen)} {thrown.shown}", verb)
     if attack.by == "melee":
         if chosen.defense.mode and not chosen.defense.mode.limb and attack.unarmed and attack.attacker:
             _cut_the_limb(fighter, attack, chosen.defense.mode)
@@ -207,12 +224,15 @@ def _cut_the_limb(fighter: Fighter, attack: Attacked, mode: Mode) -> None:
 
 def _fail(fighter: Fighter, incoming: Incoming, chosen: Chosen, thrown: Thrown) -> Incoming:
     kind, mode = chosen.defense.kind, chosen.defense.mode
-    verb = f"{'critically ' * thrown.verdict.critical}fails to {kind}"
-    fighter.lead_up(f"{verb}{_how(chosen)} {thrown.shown}", verb)
+    if fighter.explaining:
+        verb = f"{'critically ' * thrown.verdict.critical}fails to {kind}"
+        fighter.lead_up(f"{verb}{_how(chosen)} {thrown.shown}", verb)
     if mode and mode.limb and not incoming.attack.unarmed and incoming.attack.by == "melee":
         fighter.step("parry.unarmed", "The attacker may have the blow hit the parrying arm instead: amend it if so.")
-    mishap = then(_mishap, kind, mode, "feverish" in chosen.extras) if thrown.verdict.critical else None
-    return replace(incoming, failed=chosen.defense.name, mishaps=in_order(incoming.mishaps, mishap))
+    mishaps = incoming.mishaps
+    if thrown.verdict.critical:
+        mishaps = in_order(mishaps, then(_mishap, kind, mode, "feverish" in chosen.extras))
+    return replace(incoming, failed=chosen.defense.name, mishaps=mishaps)
 
 
 def _mishap(fighter: Fighter, kind: str, mode: Mode | None, feverish: bool) -> Next:

@@ -1,16 +1,20 @@
 """Asking the defender which defense, and reading the answer: `parry:Axe+retreat`."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Hashable, Iterator
+from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from knockdown.engine.errors import ILLEGAL, KnockdownError
+from knockdown.engine.keeping import kept
 from knockdown.engine.wire import Option
 from knockdown.engine.working import Choices
 from knockdown.rules.gurps.combat import defenses, gear, scores
 from knockdown.rules.gurps.combat.defenses import BARE_HAND, SOMEONE, Defense
 from knockdown.rules.gurps.fighter import Fighter
+from knockdown.rules.gurps.state import State
 from knockdown.rules.gurps.wire import Attacked
 
 KINDS = ("dodge", "parry", "block", "none")
@@ -63,6 +67,7 @@ class Open:
         self.legal = sorted(legal, key=lambda each: -each.trial.target)
         if not fighter.sheet.tracks_held:
             self.legal.sort(key=self._is_spare)
+        self._taken: dict[str, Chosen | None] = {}
 
     def _is_spare(self, defense: Defense) -> bool:
         """Where nothing says what is held, a weapon that has been used this turn is taken to be the one in hand."""
@@ -108,6 +113,7 @@ class Open:
             offers.append(Option("+acrobatic", "Acrobatic Dodge: +2 or -2", only=dodges))
         return offers
 
+    @cached_property
     def choices(self) -> Choices:
         return Choices(self.default(), self._options, lambda answer: read_answer(answer, self.weapons) is not None)
 
@@ -126,6 +132,11 @@ class Open:
         return f"{fighter.name} has already made an acrobatic dodge this turn." if stance.tumbled else None
 
     def take(self, answer: str, key: str) -> Chosen | None:
+        if answer not in self._taken:
+            self._taken[answer] = self._read(answer, key)
+        return self._taken[answer]
+
+    def _read(self, answer: str, key: str) -> Chosen | None:
         kind, weapon, extras = read_answer(answer, self.weapons) or ("none", "", frozenset())
         if kind == "none":
             return None
@@ -151,6 +162,16 @@ class Open:
         if why or defense is None:
             raise KnockdownError(ILLEGAL, why, {"key": key})
         return Chosen(defense, extras, score)
+
+
+def _guard(state: State) -> Hashable:
+    stance = state.stance and replace(state.stance, attacked="")
+    return state.conditions, stance, state.held, state.gear, state.crippled, state.guard_down
+
+
+@kept(_guard)
+def open_to(fighter: Fighter, attack: Attacked, tried: str) -> Open:
+    return Open(fighter, attack, tried)
 
 
 def why_no_effort(fighter: Fighter) -> str | None:

@@ -3,7 +3,10 @@
 import re
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from knockdown.engine.errors import illegal, invalid, quoted
+from knockdown.engine.keeping import kept
 from knockdown.engine.names import fold
 from knockdown.engine.tactics import Scene
 from knockdown.rules.gurps.combat import gear
@@ -19,13 +22,14 @@ DR_PER_INCH = {"wood": Fraction(1), "brick": Fraction(8, 3), "concrete": Fractio
 
 def distance(scene: Scene, who: str, other: str) -> float | None:
     """There is no map: it is what was last told for that pair."""
-    yards = scene.marks(min(who, other)).get("yards")
-    told = yards.get(max(who, other)) if isinstance(yards, dict) else None
-    return told if isinstance(told, int | float) and told >= 0 else None
+    first, second = (who, other) if who < other else (other, who)
+    yards = scene.marks(first).get("yards")
+    told = yards.get(second) if type(yards) is dict else None
+    return told if isinstance(told, (int, float)) and told >= 0 else None
 
 
 def set_distance(scene: Scene, who: str, other: str, yards: float) -> None:
-    first, second = sorted((who, other))
+    first, second = (who, other) if who < other else (other, who)
     known = scene.marks(first).get("yards")
     if not isinstance(known, dict) or known.get(second) != yards:
         scene.mark(first, yards={**(known if isinstance(known, dict) else {}), second: yards})
@@ -37,20 +41,27 @@ def target_of(scene: Scene, who: str, attack: Attack) -> Target:
     other = scene.known(attack.target, "target")
     if other == who:
         raise illegal(f"{scene.name(who)} cannot be their own target.")
-    foe: Fighter = scene.look(other)
+    yards = distance(scene, who, other) if attack.distance is None else attack.distance
+    target = _as_a_target(scene.look(other), other, attack.location, yards)
+    if not attack.cover_dr:
+        return target
+    behind = scene.name(str(attack.cover_dr)) if attack.cover_dr in scene.order else ""
+    return replace(target, cover_dr=_cover_dr(scene, attack.cover_dr), behind=behind)
+
+
+@kept(lambda state: (state.conditions, state.held, state.hold, state.crippled, state.stance and state.stance.wide_open))
+def _as_a_target(foe: Fighter, other: str, location: str, yards: float | None) -> Target:
     shield, hold = gear.shield_of(foe), foe.state.hold
     return Target(
         id=other,
-        name=scene.name(other),
-        place=read_place(foe, attack.location, "location"),
+        name=foe.name,
+        place=read_place(foe, location, "location"),
         sm=foe.sheet.sm,
         posture=posture_of(foe),
         shield_side=gear.hand_of(shield) if shield else None,
         wide_open=gear.stance_of(foe).wide_open,
-        distance=distance(scene, who, other) if attack.distance is None else attack.distance,
+        distance=yards,
         held_by=hold.by if hold else None,
-        cover_dr=_cover_dr(scene, attack.cover_dr),
-        behind=scene.name(str(attack.cover_dr)) if attack.cover_dr in scene.order else "",
     )
 
 

@@ -1,6 +1,9 @@
 """Which maneuvers a fighter may take, and what taking one does to them (B363-366)."""
 
+from operator import attrgetter
+
 from knockdown.engine.errors import quoted
+from knockdown.engine.keeping import kept
 from knockdown.engine.names import counted, fold
 from knockdown.rules.gurps.combat.gear import set_stance, stance_of
 from knockdown.rules.gurps.combat.movement import UPRIGHT, is_free_change, posture_of, take_posture
@@ -73,13 +76,19 @@ def stand_down(fighter: Fighter) -> None:
 
 
 def must_do_nothing(fighter: Fighter) -> str | None:
+    stance = fighter.state.stance
+    why = _why_helpless(fighter) if fighter.state.conditions else None
+    return why or (f"{fighter.name} is off balance." if stance and stance.stumbling else None)
+
+
+@kept(attrgetter("conditions"))
+def _why_helpless(fighter: Fighter) -> str:
     if fighter.has("dead") or fighter.is_out():
         return f"{fighter.name} is out of the fight."
     if fighter.is_stunned():
         return f"{fighter.name} is stunned, and must Do Nothing."
-    if fighter.state.conditions and (state := afflictions.why_helpless(fighter)):
-        return f"{fighter.name} is {state}, and must Do Nothing."
-    return f"{fighter.name} is off balance." if stance_of(fighter).stumbling else None
+    state = afflictions.why_helpless(fighter)
+    return f"{fighter.name} is {state}, and must Do Nothing." if state else ""
 
 
 def attacks_allowed(fighter: Fighter, option: str) -> int:
@@ -111,7 +120,8 @@ def why_no_posture(fighter: Fighter, maneuver: str, posture: str) -> str | None:
 
 def declare(fighter: Fighter, maneuver: str, option: str, posture: str | None) -> None:
     set_stance(fighter, maneuver=maneuver, option=option)
-    fighter.step("maneuver.table", f"{label_of(maneuver, option)}.")
+    if fighter.explaining:
+        fighter.step("maneuver.table", f"{label_of(maneuver, option)}.")
     fighter.state.idle = maneuver == "do_nothing" and fighter.state.in_turn
     if posture and posture != (was := posture_of(fighter)):
         fighter.step("posture.change", f"From {was} to {posture}.")

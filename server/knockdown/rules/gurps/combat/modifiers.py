@@ -30,7 +30,7 @@ TOTAL_DARKNESS = 10
 MOST_FOR_EVALUATE = 3
 
 
-class Target(Struct, frozen=True, gc=False, kw_only=True):
+class Target(Struct, frozen=True, cache_hash=True, gc=False, kw_only=True):
     """What an attacker needs to know of the other fighter."""
 
     id: str

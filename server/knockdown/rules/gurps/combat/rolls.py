@@ -61,11 +61,12 @@ def throw(
 ) -> Thrown:
     """3 and 4 succeed against any target. A `shot` that merely fails by 10 is no critical miss."""
     roll = fighter.prepare(trial.purpose)
-    modifiers = [
-        *(Modifier(each.reason, each.value) for each in trial.factors),
-        *fighter.situation.get(trial.purpose, ()),
-    ]
-    target = trial.base + sum([modifier.value for modifier in modifiers])
+    modifiers = [Modifier(each.reason, each.value) for each in trial.factors] if trial.factors else []
+    if fighter.situation:
+        modifiers += fighter.situation.get(trial.purpose, ())
+    target = trial.base
+    for modifier in modifiers:
+        target += modifier.value
     roll.label, roll.base, roll.target, roll.modifiers = trial.label, trial.base, target, modifiers
     for factor in trial.factors if fighter.explaining else ():
         fighter.step(factor.rule, f"{factor.reason[:1].upper()}{factor.reason[1:]}: {factor.value:+}.")

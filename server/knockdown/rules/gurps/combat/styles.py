@@ -11,7 +11,7 @@ from knockdown.engine.tactics import Scene
 from knockdown.rules.gurps.combat import field, gear, maneuvers
 from knockdown.rules.gurps.combat.acts import GurpsAct
 from knockdown.rules.gurps.combat.legal import USUAL_YARDS
-from knockdown.rules.gurps.combat.weighing import Choice, Situation, Weighing, usable_modes
+from knockdown.rules.gurps.combat.weighing import Choice, Situation, Weighing, guard_of, usable_modes
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import shock
 
@@ -64,7 +64,6 @@ class GurpsStyles(Styles):
         while _has_a_move_left(fighter):
             state = fighter.state
             foe = state.hold.by if state.hold and state.hold.by in self.style else self.target(scene, who)
-            other = scene.look(foe).state
             situation = Situation(
                 who,
                 foe,
@@ -77,9 +76,7 @@ class GurpsStyles(Styles):
                 state.focus,
                 state.hold,
                 state.stance,
-                other.conditions,
-                other.guard_down,
-                other.stance is not None and other.stance.maneuver == "all_out_attack",
+                guard_of(scene.look(foe)),
             )
             choice = self._chosen.get(situation)
             if choice is None:

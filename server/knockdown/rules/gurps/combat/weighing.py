@@ -8,20 +8,31 @@ from msgspec.structs import replace
 
 from knockdown.engine.dice import THREE_DICE
 from knockdown.engine.errors import KnockdownError
+from knockdown.engine.keeping import kept, nothing
 from knockdown.engine.styles import Trials, at_least
-from knockdown.rules.gurps.combat import choosing, close_combat, field, gear, maneuvers, readying, scores, shooting
+from knockdown.rules.gurps.combat import (
+    choosing,
+    close_combat,
+    field,
+    gear,
+    harm,
+    maneuvers,
+    readying,
+    scores,
+    shooting,
+)
 from knockdown.rules.gurps.combat.acts import Attack, GurpsAct
-from knockdown.rules.gurps.combat.defense_choice import Open
+from knockdown.rules.gurps.combat.defense_choice import open_to
 from knockdown.rules.gurps.combat.defenses import why_helpless
 from knockdown.rules.gurps.combat.modifiers import Target
 from knockdown.rules.gurps.combat.movement import posture_of, take_posture, yards_allowed
 from knockdown.rules.gurps.combat.planning import LEAST_WHEN_DECEPTIVE, Plan, Turn, plan, why_not_with
 from knockdown.rules.gurps.combat.stance import Focus, Gear, Hold, Stance, count_of
-from knockdown.rules.gurps.combat.weapons import Mode
+from knockdown.rules.gurps.combat.weapons import Mode, read_mode
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import crippling, shock
 from knockdown.rules.gurps.state import Crippling
-from knockdown.rules.gurps.wire import Attacked, Item
+from knockdown.rules.gurps.wire import Attacked, Blow, Item, Weapon
 
 WEAK_SPOTS = ("vitals", "neck", "face", "skull")
 PATIENCE = 4  # turns of getting ready that halve an attack's worth
@@ -29,6 +40,22 @@ MOST_READIES = 20
 MOST_DECEPTIVE = 10
 CLEAR_OF_A_BLAST = 10  # yards
 NEXT_TO_NOTHING = 0.01
+
+
+class Guard(Struct, frozen=True, gc=False):
+    """What an attacker goes by in judging a foe's defenses."""
+
+    posture: str
+    dazed: bool
+    all_out: bool
+
+
+def guard_of(foe: Fighter) -> Guard:
+    state = foe.state
+    all_out = state.stance is not None and state.stance.maneuver == "all_out_attack"
+    if not state.conditions:
+        return Guard("standing", state.guard_down, all_out)
+    return Guard(posture_of(foe), state.guard_down or foe.is_stunned(), all_out)
 
 
 class Situation(Struct, frozen=True, gc=False):
@@ -45,9 +72,7 @@ class Situation(Struct, frozen=True, gc=False):
     focus: Focus | None
     hold: Hold | None
     stance: Stance | None
-    foe_conditions: tuple[str, ...]
-    foe_guard_down: bool
-    foe_all_out: bool
+    foe_guard: Guard
 
 
 class Choice(Struct, frozen=True, gc=False):
@@ -56,15 +81,36 @@ class Choice(Struct, frozen=True, gc=False):
     worth: float = 0
 
 
+@kept(nothing)
 def usable_modes(fighter: Fighter) -> list[Mode]:
     """Those with a skill and a damage that can be read. Nobody throws away what they can also strike with."""
     modes = [mode for mode in scores.modes_of(fighter) if not mode.problems and scores.level_with(fighter, mode)]
-    kept = {mode.key for mode in modes if mode.is_melee}
-    return [mode for mode in modes if mode.by != "thrown" or mode.key not in kept]
+    striking = {mode.key for mode in modes if mode.is_melee}
+    return [mode for mode in modes if mode.by != "thrown" or mode.key not in striking]
 
 
 def chance_at(target: int) -> float:
     return 1 - at_least(THREE_DICE, min(16, max(4, target)) + 1)
+
+
+@kept(nothing)
+def _written_damage(fighter: Fighter, weapon: Weapon) -> str:
+    """Empty if it needs an ST that the sheet leaves out."""
+    try:
+        return harm.damage_with(fighter, read_mode(weapon), Attack(), strong=False, waited=False)[0]
+    except KnockdownError:
+        return ""
+
+
+def _as_landed(hit: Attacked) -> Blow:
+    """Only what bears on the harm, so that like blows are tried once."""
+    return Blow(
+        damage=hit.damage,
+        location=hit.location,
+        follow_up=hit.follow_up,
+        half_range=hit.half_range,
+        dr_times=hit.dr_times,
+    )
 
 
 class Weighing:
@@ -72,10 +118,11 @@ class Weighing:
         self.trials, self.style, self.now = trials, style, situation
         self.gap = situation.gap or 1
         self.foe: Fighter = trials.stand_in(situation.foe)
-        state = self.foe.state
-        state.conditions, state.guard_down = situation.foe_conditions, situation.foe_guard_down
-        state.stance = Stance("all_out_attack") if situation.foe_all_out else None
+        state, guard = self.foe.state, situation.foe_guard
+        state.conditions, state.guard_down = () if guard.posture == "standing" else (guard.posture,), guard.dazed
+        state.stance = Stance("all_out_attack") if guard.all_out else None
         self.goes_on = situation.stance is not None and bool(situation.stance.maneuver)
+        self.fighter = self._stand_in()
         self.all_out = style == "reckless" or "berserk" in situation.conditions
 
     def _stand_in(self) -> Fighter:
@@ -91,8 +138,10 @@ class Weighing:
         return fighter
 
     def choice(self) -> Choice:
-        fighter = self._stand_in()
-        modes, posture = usable_modes(fighter), posture_of(fighter)
+        fighter = self.fighter
+        modes, rising = usable_modes(fighter), None if self.goes_on else self._rising()
+        if rising and self.gap <= 2 and not fighter.state.hold:
+            return rising
         best = self._best(modes, WEAK_SPOTS if self.style == "cunning" else ())
         if best.worth < NEXT_TO_NOTHING and self.style != "cunning":
             best = self._best(modes, WEAK_SPOTS)
@@ -100,18 +149,21 @@ class Weighing:
             return best
         if fighter.state.hold and (escape := self._escape(fighter, modes, best)):
             return escape
-        shoots = best.move is not None and not best.advance and self.gap > 2  # which is as well done lying down
-        if posture in ("prone", "sitting", "crawling") and not shoots:
-            lame = crippling.cannot_stand(fighter)
-            if not lame:
-                return Choice(
-                    GurpsAct(maneuver="change_posture", posture="kneeling" if posture == "prone" else "standing")
-                )
-            if posture != "sitting" and self.gap <= 1:
-                return Choice(GurpsAct(maneuver="change_posture", posture="sitting"))
+        if rising and (best.move is None or best.advance or self.gap <= 2):  # shooting is as well done lying down
+            return rising
         if best.move is None and not maneuvers.why_not(fighter, "all_out_defense"):
             return Choice(GurpsAct(maneuver="all_out_defense", option="double"))
         return best
+
+    def _rising(self) -> Choice | None:
+        """From kneeling, a step will do. Someone with a crippled leg fights sitting."""
+        posture = posture_of(self.fighter)
+        if posture not in ("prone", "sitting", "crawling"):
+            return None
+        if not crippling.cannot_stand(self.fighter):
+            return Choice(GurpsAct(maneuver="change_posture", posture="kneeling" if posture == "prone" else "standing"))
+        sits = posture != "sitting" and self.gap <= 1
+        return Choice(GurpsAct(maneuver="change_posture", posture="sitting")) if sits else None
 
     def _escape(self, fighter: Fighter, modes: list[Mode], best: Choice) -> Choice | None:
         """It is worth the turn to someone whose weapon cannot be used in a grapple."""
@@ -127,8 +179,27 @@ class Weighing:
         return Choice(self._act(turn, attack))
 
     def _best(self, modes: list[Mode], spots: tuple[str, ...]) -> Choice:
-        choices = (choice for mode in modes for choice in self._with(mode, spots))
-        return max(choices, key=lambda each: each.worth, default=Choice(None))
+        """From the most promising down, until none is left that could do better."""
+        best = Choice(None)
+        promises = [(self._promise(mode, spots), mode) for mode in modes]
+        for promise, mode in sorted(promises, key=lambda each: -each[0]):
+            if best.move and promise <= best.worth:
+                break
+            for choice in self._with(mode, spots):
+                best = choice if best.move is None or choice.worth > best.worth else best
+        return best
+
+    def _promise(self, mode: Mode, spots: tuple[str, ...]) -> float:
+        """Its worth, if every blow were to land."""
+        blows = mode.rate.most * mode.rate.pellets * (1 + self.all_out)
+        damage = _written_damage(self.fighter, mode.weapon)
+        if not damage:
+            return 0
+        hits = (Attacked(damage=damage, location=spot, follow_up=mode.weapon.follow_up) for spot in ("torso", *spots))
+        return blows * max(map(self._harm, hits))
+
+    def _harm(self, attacked: Attacked) -> float:
+        return self.trials.harm(self.now.foe, _as_landed(attacked), self.foe.hp_max)
 
     def _with(self, mode: Mode, spots: tuple[str, ...]) -> Iterator[Choice]:
         """The first move towards each attack with it, at that attack's worth less the wait."""
@@ -269,9 +340,8 @@ class Weighing:
         hits = chance_at(skill) + sum(chance_at(skill - more * planned.rcl) for more in extra)
         critical = chance_at(min(6, skill - 10))
         lands = critical + (hits - critical) * (1 - self._defends(attacked))
-        blow = replace(attacked, unaware=True, penalty=0, attacker=None, weapon=None, mode=None)
-        return lands * self.trials.harm(self.now.foe, blow, self.foe.hp_max)
+        return lands * self._harm(attacked)
 
     def _defends(self, attacked: Attacked) -> float:
-        legal = [] if why_helpless(self.foe, attacked) else Open(self.foe, attacked).legal
+        legal = [] if why_helpless(self.foe, attacked) else open_to(self.foe, attacked, "").legal
         return chance_at(legal[0].trial.target + self.foe.sheet.gives_ground * legal[0].with_retreat) if legal else 0

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from knockdown.engine.stages import Next, in_order, then
 from knockdown.engine.wire import Due
+from knockdown.rules.gurps.combat.movement import LOW
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import crippling, death
 from knockdown.rules.gurps.injury.blow import blow
@@ -95,6 +96,16 @@ def harming(fighter: Fighter, lull: bool = False) -> list[Clock | Timers]:
     if fighter.traits.regenerates_in and healing.can_heal(fighter):
         clocks.append(Clock("regen_clock", fighter.traits.regenerates_in, healing.regenerate))
     return [*clocks, AFFLICTIONS] if state.ailing else clocks
+
+
+UNTIMED = LOW | {"reeling", "tired", "grappled", "stunned", "mentally_stunned"}
+
+
+def is_still(fighter: Fighter) -> bool:
+    """A quick way to know that a second of a fight can change nothing."""
+    state = fighter.state
+    mending = state.crippled or (state.gear and state.gear.pulled) or fighter.traits.regenerates_in
+    return not (mending or state.cycles or state.ailing) and UNTIMED.issuperset(state.conditions)
 
 
 def next_blow(fighter: Fighter) -> int | None:

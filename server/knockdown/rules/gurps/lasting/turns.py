@@ -21,6 +21,9 @@ def turn_start(fighter: Fighter, event: TurnStart) -> None:
     state.fresh_stuns, state.recent_injury = (), 0
     state.stun_clock = state.rage_clock = 0  # the minute that ends them is a minute out of the fight
     maneuvers.start_turn(fighter, event.maneuver)
+    if not (event.maneuver or state.conditions or state.off_balance) and state.hp > 0 and state.fp > 0:
+        state.idle = False  # which is all that the rest comes to for someone who is well
+        return
     if fighter.is_out():
         return
     if state.stance and state.stance.maneuver == "concentrate":
@@ -71,7 +74,7 @@ def _is_offered_a_rest(fighter: Fighter) -> bool:
 
 
 def turn_end(fighter: Fighter, _: object) -> Next:
-    if not clock.harming(fighter):
+    if clock.is_still(fighter) or not clock.harming(fighter):
         return _end_turn(fighter, ticked=False)
     return in_order(clock.advance(fighter, 1, only="harm"), then(_end_turn, ticked=True))
 
@@ -82,11 +85,12 @@ def _end_turn(fighter: Fighter, ticked: bool) -> Next:
         return None
     if fighter.options.consciousness_timing == "turn_end" and not state.idle and not fighter.is_stunned():
         consciousness.stay_conscious(fighter, may_rest=True)
-    stun.recover(fighter, "turn_end")
+    if state.conditions:
+        stun.recover(fighter, "turn_end")
     shock.fade(fighter)
     maneuvers.end_turn(fighter)
     state.in_turn, state.idle, state.fresh_stuns = False, False, ()
-    if not (state.crippled or clock.running(fighter)):
+    if not (state.crippled or (state.conditions and clock.running(fighter))):
         state.ticked |= ticked
         return None
     state.ticked = True
@@ -96,7 +100,7 @@ def _end_turn(fighter: Fighter, ticked: bool) -> Next:
 def round_end(fighter: Fighter, _: object) -> Next:
     """A turn is a second. The round's end counts it for anyone whose turn was skipped."""
     counted, fighter.state.ticked, fighter.state.recent_injury = fighter.state.ticked, False, 0
-    return None if counted else then(clock.advance, seconds=1)
+    return None if counted or clock.is_still(fighter) else then(clock.advance, seconds=1)
 
 
 def combat_end(fighter: Fighter, event: CombatEnd) -> None:

@@ -1,0 +1,41 @@
+"""Answers that a simulation works out once, since it asks one fighter the same things thousands of times."""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, TypeVar, TypeVarTuple
+
+from knockdown.engine.bout import Bout
+
+MOST_KEPT = 2_000  # for one fighter
+B = TypeVar("B", bound=Bout[Any])
+T = TypeVar("T")
+Given = TypeVarTuple("Given")
+
+
+def nothing(_: object) -> None:
+    """For what depends on the sheet alone."""
+
+
+def kept(reads: Callable[[Any], Hashable]) -> Callable[[Callable[[B, *Given], T]], Callable[[B, *Given], T]]:
+    """For a function that rolls nothing and changes nothing. `reads` picks out all of the state that it depends on.
+
+    Outside a simulation nothing is kept, so a run that is replayed through `fight.play` shows up a field left out.
+    """
+
+    def decorate(function: Callable[[B, *Given], T]) -> Callable[[B, *Given], T]:
+        @wraps(function)
+        def keeping(bout: B, *given: *Given) -> T:
+            answers = bout.answers
+            if answers is None:
+                return function(bout, *given)
+            key = function, given, reads(bout.state)
+            answer: T | None = answers.get(key)
+            if answer is None:
+                if len(answers) >= MOST_KEPT:
+                    answers.clear()
+                answer = answers[key] = function(bout, *given)
+            return answer
+
+        return keeping
+
+    return decorate
