@@ -13,11 +13,11 @@ from urllib.error import HTTPError
 import pytest
 
 from knockdown.rpc.methods import VERSION
-from knockdown.service.runtime import files_under
+from knockdown.service.runtime import files_under, rules_files
 from tests.support import ROOT, run_cli
 from tests.test_packaging import as_git_repository, run
 from tools.build_module import release_files
-from tools.build_runtime import pinned
+from tools.build_runtime import UNUSED, pinned
 
 
 def unzipped(data):
@@ -87,3 +87,9 @@ def test_a_wheel_built_after_make_module_carries_it(runtime, tmp_path):
     run_cli("install-module", "--zip", cwd=tmp_path, env=away)
     files = unzipped((tmp_path / "knockdown.zip").read_bytes())
     assert files["runtime/rules.zip"] == (runtime / "rules.zip").read_bytes()
+
+
+def test_the_rules_import_nothing_that_is_left_out_of_the_standard_library():
+    imports = re.findall(r"^\s*(?:import|from) (\w+)", b"\n".join(rules_files().values()).decode(), re.MULTILINE)
+    assert "msgspec" in imports
+    assert set(imports) & set(UNUSED.split()) == set()
