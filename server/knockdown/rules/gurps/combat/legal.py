@@ -13,6 +13,7 @@ from knockdown.rules.gurps.combat.maneuvers import ATTACKS, LABELS, label_of
 from knockdown.rules.gurps.combat.modifiers import Target
 from knockdown.rules.gurps.combat.movement import LOW, POSTURES, posture_of
 from knockdown.rules.gurps.combat.planning import Plan, Turn
+from knockdown.rules.gurps.combat.rolls import Trial
 from knockdown.rules.gurps.combat.weapons import Mode
 from knockdown.rules.gurps.fighter import Fighter
 
@@ -26,6 +27,7 @@ MELEE = (
     ("move_and_attack", ""),
 )
 RANGED = (("attack", ""), ("all_out_attack", "determined"), ("move_and_attack", ""))
+_PLAIN = Attack()
 _TECHNIQUES = {"grapple": "Grapple", "takedown": "Takedown", "slam": "Slam"}
 _POSTURES = {
     "standing": "Stand up",
@@ -105,6 +107,7 @@ class _Offers:
     def __init__(self, fighter: Fighter, who: str, target: Target, foes: list[str], allowed: set[str]) -> None:
         self.fighter, self.who, self.target, self.foes, self.allowed = fighter, who, target, foes, allowed
         self.stance = gear.stance_of(fighter)
+        self._trials: dict[str, Trial] = {}  # by mode
 
     def all(self) -> Iterator[Move]:
         fighter = self.fighter
@@ -147,21 +150,23 @@ class _Offers:
             target = replace(target, distance=USUAL_YARDS) if target.distance is None else target
             entry["distance"] = target.distance
         try:
-            planned = planning.plan(fighter, turn, mode, Attack(), target)
+            if (trial := self._trials.get(name := mode.label)) is None:
+                trial = self._trials[name] = planning.before_maneuver(fighter, turn, mode, _PLAIN, target)
+            planned = planning.plan(fighter, turn, mode, _PLAIN, target, trial)
             if option == "feint":
-                feints.plan_feint(fighter, turn, mode, Attack(), target)
+                feints.plan_feint(fighter, turn, mode, _PLAIN, target)
         except KnockdownError:
             return None
         where = "" if mode.is_melee else f" at {target.distance:g} yards"
-        label = f"{label_of(maneuver, option)}: {gear.label_of(mode)}{where}, {planned.attacked.damage}"
+        weapon, damage = gear.label_of(mode), planned.attacked.damage
         return Move(
-            label,
+            f"{label_of(maneuver, option)}: {weapon}{where}, {damage}",
             _command(maneuver, option, attacks=[entry] * count),
             planned.trial.target,
             self.foes,
             group=option or maneuver,
             form="melee" if mode.is_melee else "ranged",
-            short=f"{gear.label_of(mode)}, {planned.attacked.damage}",
+            short=f"{weapon}, {damage}",
         )
 
     def _technique(self, technique: str) -> Move | None:
@@ -169,7 +174,7 @@ class _Offers:
         if technique == close_combat.SLAM and (self.target.distance or 0) > 1:
             turn = self._turn("move_and_attack", "")
         try:
-            planned = turn and close_combat.plan(self.fighter, turn, technique, Attack(), self.target)
+            planned = turn and close_combat.plan(self.fighter, turn, technique, _PLAIN, self.target)
         except KnockdownError:
             return None
         if not turn or not planned:
@@ -189,7 +194,7 @@ class _Offers:
                 yield Move(f"Aim {name}", _command("aim", **self._entry(mode)), None, self.foes, "other", "spaced")
             elif mode.is_melee and "feint" in self.allowed:
                 try:
-                    trial = feints.plan_feint(self.fighter, Turn(self.who, "feint"), mode, Attack(), self.target)
+                    trial = feints.plan_feint(self.fighter, Turn(self.who, "feint"), mode, _PLAIN, self.target)
                 except KnockdownError:
                     continue
                 command = _command("feint", **self._entry(mode))

@@ -64,7 +64,14 @@ def bonuses(attack: Attack) -> list[Factor]:
     return [Factor("roll.situation", each.reason, each.value) for each in given]
 
 
-def plan(fighter: Fighter, turn: Turn, mode: Mode, attack: Attack, target: Target) -> Plan:
+def plan(fighter: Fighter, turn: Turn, mode: Mode, attack: Attack, target: Target, trial: Trial | None = None) -> Plan:
+    """`trial` is from `before_maneuver`, for one who plans the same attack with several maneuvers."""
+    trial = trial or before_maneuver(fighter, turn, mode, attack, target)
+    return (_melee if mode.is_melee else _ranged)(fighter, turn, mode, attack, target, trial)
+
+
+def before_maneuver(fighter: Fighter, turn: Turn, mode: Mode, attack: Attack, target: Target) -> Trial:
+    """As much of the roll as is the same for every maneuver."""
     turn.forbid(why_not_with(fighter, mode))
     base, factors = skill_with(fighter, mode, attack)
     factors += [
@@ -84,8 +91,7 @@ def plan(fighter: Fighter, turn: Turn, mode: Mode, attack: Attack, target: Targe
         turn.forbid(
             f"{gear.label_of(mode)} cannot be aimed at the {target.place.role}: only a point, a shot or a beam can."
         )
-    trial = Trial("attack", f"Attack with {gear.name_of(mode)}", "skill", base, tuple(factors))
-    return (_melee if mode.is_melee else _ranged)(fighter, turn, mode, attack, target, trial)
+    return Trial("attack", f"Attack with {gear.name_of(mode)}", "skill", base, tuple(factors))
 
 
 def why_not_with(fighter: Fighter, mode: Mode) -> str | None:
