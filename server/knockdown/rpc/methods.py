@@ -17,7 +17,7 @@ from knockdown.rpc.method import Method, at_once
 from knockdown.rpc.seeds import new_seed, seed_for
 from knockdown.rules import RULESETS
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 PROTOCOLS = [1]
 
 

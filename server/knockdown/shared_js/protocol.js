@@ -45,7 +45,7 @@
 /** What a tracker sends. */
 export const TURN_EVENTS = ["turn_start", "turn_end", "round_end", "combat_end"];
 
-export const VERSION = "0.1.0";
+export const VERSION = "0.2.0";
 export const PROTOCOL = 1;
 export const INTERNAL_ERROR = -32603;
 export const WRONG_PROTOCOL = -32001;
