@@ -15,13 +15,14 @@ from knockdown.cli.serve import serve
 from knockdown.cli.sheet import import_file
 from knockdown.cli.shortcut import shortcut
 from knockdown.cli.show import printable
+from knockdown.cli.simulate import simulate
 from knockdown.cli.tables import tables
 from knockdown.engine.errors import KnockdownError
 from knockdown.rpc.methods import VERSION
 
 
 @click.group(
-    commands=[serve, tables, install_module, shortcut, fight, attack, hit, odds, resolve, import_file],
+    commands=[serve, tables, install_module, shortcut, fight, attack, hit, odds, simulate, resolve, import_file],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="knockdown")

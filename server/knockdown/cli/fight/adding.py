@@ -32,7 +32,7 @@ def add(desk: Desk, text: str) -> None:
         _add_listed(desk, paths[0], sheets, rest)
         return
     if missing := _CHARACTER_FILE.match(rest if paths else text):
-        raise _no_such_file(unquoted(missing[0]))
+        raise no_such_file(unquoted(missing[0]))
     if paths:
         desk.play(*(joining(desk.scene, Words(rest), _sheet(desk, path)) for path in paths))
     else:
@@ -114,7 +114,7 @@ def _files_in(text: str) -> tuple[list[Path], str]:
     return [], text
 
 
-def _no_such_file(name: str) -> click.ClickException:
+def no_such_file(name: str) -> click.ClickException:
     folder = Path(name).parent
     try:
         guess = near_miss(Path(name).name, [each.name for each in folder.iterdir() if _CHARACTER_FILE.match(each.name)])

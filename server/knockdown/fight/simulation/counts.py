@@ -32,12 +32,12 @@ def count(simulation: Simulation, seed: str, first: int, runs: int) -> Job[Count
     counts = no_runs(simulation, seed, first)
     while counts.runs < runs and counts.turns < MAX_SIMULATED_TURNS:
         ending = yield from simulation.run(first + counts.runs, seed)
-        _count_in(counts, simulation, ending)
+        count_in(counts, simulation, ending)
         yield
     return counts
 
 
-def _count_in(counts: Counts, simulation: Simulation, ending: Ending) -> None:
+def count_in(counts: Counts, simulation: Simulation, ending: Ending) -> None:
     rounds = str(ending.rounds)
     counts.runs += 1
     counts.turns += ending.turns

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 from math import sqrt
 
-from knockdown.engine.names import counted, label_of, listed
+from knockdown.engine.names import counted, listed
 from knockdown.fight.simulation.runs import Simulation, style_labels
 from knockdown.fight.simulation.wire import Chance, Counts, FighterReport, Report, RoundReport, SideReport
 
@@ -34,11 +34,16 @@ def quantile(runs_by_rounds: Mapping[str, int], share: float) -> int | None:
     return next((int(each) for each, runs in zip(rounds, so_far, strict=True) if runs >= enough), None)
 
 
+def side_labels(simulation: Simulation) -> dict[str, str]:
+    fighters = simulation.fight.fighters
+    return {
+        side: side[0].upper() + side[1:] if fighters[who].side else fighters[who].name
+        for who, side in simulation.sides.items()
+    }
+
+
 def report(simulation: Simulation, counts: Counts) -> Report:
     runs, fighters, styles = counts.runs, simulation.fight.fighters, style_labels(simulation.fight.ruleset)
-    labels = {
-        side: label_of(side) if fighters[who].side else fighters[who].name for who, side in simulation.sides.items()
-    }
     sides = [
         SideReport(
             side=side,
@@ -48,7 +53,7 @@ def report(simulation: Simulation, counts: Counts) -> Report:
             any_dead=chance(counts.any_dead[side], runs),
             median_rounds=quantile(counts.won_in[side], 0.5),
         )
-        for side, label in labels.items()
+        for side, label in side_labels(simulation).items()
     ]
     each_fighter = [
         FighterReport(

@@ -67,7 +67,7 @@ class Ending(Struct):
 class Script(Struct):
     """What to send to `fight.play` for one run, with all its working."""
 
-    fight: Json
+    fight: Fight
     commands: list[Json]
     seed: str
 
@@ -99,7 +99,7 @@ class Simulation:
     def script(self, number: int, seed: str) -> Job[tuple[Script, Ending]]:
         commands: list[Json] = []
         ending = yield from self.run(number, seed, commands)
-        return Script(to_builtins(self._fight_of(number)), commands, self.scene.dice.seed), ending
+        return Script(self._fight_of(number), commands, self.scene.dice.seed), ending
 
     def run(self, number: int, seed: str, record: list[Json] | None = None) -> Job[Ending]:
         """A command's id names its round and its fighter, so two set-ups meet the same dice wherever they can."""

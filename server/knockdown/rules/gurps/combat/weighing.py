@@ -322,8 +322,9 @@ class Weighing:
         turns = 1.0 + (mode.by == "thrown")
         if magazine:
             turns += magazine.readies * (attack.shots or 1) / (1 if magazine.singly else magazine.shots)
+        pace = 1 / turns if gear.shots_left(self.fighter, mode) == 0 else 1  # what is loaded now costs no reloading
         if planned := self._planned(fighter, mode, turn, attack):
-            yield self._worth(planned) / turns, self._act(turn, attack)
+            yield pace * self._worth(planned), self._act(turn, attack)
         aim = Focus("aim", self.now.foe, 1, mode.key)
         if focus == aim or self.goes_on or self.gap <= 2 or maneuvers.why_not(fighter, "aim"):
             return
@@ -332,7 +333,7 @@ class Weighing:
         fighter.state.focus = focus
         if planned:
             aiming = GurpsAct(maneuver="aim", target=attack.target, weapon=attack.weapon, mode=attack.mode)
-            yield self._worth(planned) / (turns + 1), aiming
+            yield pace * self._worth(planned) * turns / (turns + 1), aiming
 
     def _worth(self, planned: Plan) -> float:
         skill, attacked = planned.trial.target, planned.attacked
