@@ -110,8 +110,12 @@ async def test_the_site_plays_offline_and_updates_in_mid_fight(open_page, site, 
         await gm.set_dice("real")
         assert await gm.play(say("hit orc 1d cr")) == "asked"
         before = await gm.view()
-        async with gm.page.expect_event("load"):
+        # Another tab follows, even one whose rules are still loading.
+        tab = await open_page(address(f"{host.origin}/club/kd"), beside=gm, before=f"sessionStorage.held = 1; {HOLD}")
+        await expect(tab.notices).to_contain_text("A new version is ready.", timeout=LOADING_MS)
+        async with gm.page.expect_event("load"), tab.page.expect_event("load"):
             await gm.tap("Update")
+        await tab.page.close()
         await gm.ready()
         await uses(gm, "Built-in rules")
         script = await gm.page.locator("script").get_attribute("src")

@@ -25,8 +25,8 @@ export async function workOffline(rules, isStored) {
   if (!navigator.serviceWorker) return warnOnce(isSecureContext ? UNSUPPORTED : PLAIN_HTTP);
   offlineState = NOT_YET;
   navigator.storage?.persist?.().catch(() => {});
-  // By then the browser has the large files, and need not download them a second time.
-  while (rules.status === "connecting") await changed(rules);
+  // A first visit lets the rules load first, so that their large files are not downloaded twice.
+  while (!navigator.serviceWorker.controller && rules.status === "connecting") await changed(rules);
 
   /** @type {WeakSet<ServiceWorker>} */
   const watched = new WeakSet();

@@ -3,7 +3,7 @@
 import { h } from "../../shared_js/dom.js";
 import { DeviceRules } from "../desk/rules.js";
 
-const LOADING = "Loading the rules. The first time, that is a download of up to 15 MB.";
+const LOADING = "Loading the rules. The first time, that is a download of about 15 MB.";
 
 /** @type {(rules: DeviceRules) => string} */
 function caption({ status, using }) {
