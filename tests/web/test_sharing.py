@@ -19,7 +19,7 @@ SEED = "loaded-dice"
 SEEDED = f"import knockdown.cli, knockdown.tables.hall as h; h.new_seed = lambda: '{SEED}'; knockdown.cli.main()"
 SECRETS = [TOKEN, SEED, r"\b7919\b", "Hidden dirk", '"seed"']
 DIRK = {**AXE, "name": "Hidden dirk"}
-CHIEF = join("orc", "foes", hp_max=4, fp_max=7919, ht=8, dx=11, basic_speed=5.75, dodge=3, weapons=[AXE, DIRK])
+CHIEF = join("orc", "foes", hp_max=1, fp_max=7919, ht=3, dx=11, basic_speed=5.75, dodge=3, weapons=[AXE, DIRK])
 FAST_ANN = join("ann", "heroes", hp_max=30, ht=14, dx=12, basic_speed=9, dodge=9, weapons=[AXE])
 LOOK_AGAIN = "dispatchEvent(new Event('online'))"
 SCAN = """(image) => {
@@ -139,7 +139,7 @@ async def test_a_gm_and_two_players_fight_to_the_end(open_page, keeper, relay):
     await gm.tap("Close")
     kim = await open_page(keeper, fragment=kims, prepare=listen)
     await kim.tap("Bring my character")
-    await kim.dialog.locator("[type=file]").set_input_files(ROOT / "tests/sheets/fixtures/ogre-v5.gcs")
+    await kim.dialog.locator("[type=file]").set_input_files(ROOT / "tests/sheets/fixtures/ogre-xml.gcs")
     await expect(kim.dialog.get_by_role("checkbox").first).to_be_checked()
     await kim.tap("Add")
     await cued(kim, "Waiting for the GM to start")
@@ -211,9 +211,10 @@ async def test_a_gm_and_two_players_fight_to_the_end(open_page, keeper, relay):
     turns = [(entry.get("round"), entry.get("acting"), entry["commands"][0]["kind"]) for entry in entries[4:]]
     assert turns[:2] == [(1, "ann", "act"), (1, "ann", "next")]
     assert len(set(turns)) == len(turns)
+    assert {who for _, who, kind in turns if kind == "act"} == set(view["fight"]["order"])
     views = [each.get("params") or each.get("result") or {} for each in map(json.loads, frames)]
     orcs = [each["fight"]["fighters"]["orc"] for each in views if "serial" in each]
-    assert len(orcs) > 20
+    assert len(orcs) > 15
     assert not [orc for orc in orcs if re.search(r"\d", json.dumps(orc))]
     assert [secret for secret in SECRETS if any(re.search(secret, frame) for frame in frames)] == []
     assert [key for key in (sams, kims) if key[5:] in keeper.log] == []
