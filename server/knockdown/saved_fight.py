@@ -81,7 +81,7 @@ class SavedFight:
         return _own(finish(self._log.play(request.commands, request, seed_for(request), request.options)))
 
     def undo(self) -> Played:
-        return _own(self._log.undo())
+        return _own(finish(self._log.undo()))
 
     def redo(self) -> Played:
         return _own(self._log.redo())

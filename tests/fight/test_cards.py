@@ -29,6 +29,16 @@ def tags(result, who):
     return result.fight["fighters"][who].get("tags", [])
 
 
+def test_a_stunned_fighter_at_0_hp_is_told_why_they_do_nothing_and_what_is_left_of_a_defense():
+    down = edit("bo", combatant={"hp": 0}, add=["stunned", "prone"])
+    result = knockdown.play("gurps", [join("ann", basic_speed=7), join("bo", dodge=8), START, down, NEXT])
+    assert "Bo is stunned and does nothing, so needs no roll" in result.line
+    assert (result.fight["fighters"]["bo"]["effects"]["dodge"], tags(result, "bo")) == (
+        -3,
+        ["Defends only on a 3 or 4"],
+    )
+
+
 def test_a_gurps_card_has_shock_the_maneuver_and_the_shots_left():
     result = knockdown.play("gurps", [join("ann", basic_speed=7, weapons=[REVOLVER]), join("bo", hp_max=30), START])
     assert tags(result, "ann") == ["Revolver: 6 shots"]

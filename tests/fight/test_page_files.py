@@ -22,6 +22,16 @@ def test_the_sample_opens_whole_with_its_roll_still_owed():
     assert "unconscious" in conditions(fight.amend(4, given={"4.Hjalmarr.knockdown": 16}), "Hjalmarr")
 
 
+def test_undo_brings_back_a_roll_that_was_typed_over():
+    fight = SavedFight.load((SAMPLES / "format-1/fight.json").read_bytes())
+    while len(fight.entries) > 5:
+        fight.undo()
+    fight = SavedFight.load(fight.dump())  # as it is stored today
+    for step, total, state in [(fight.undo, 16, "unconscious"), (fight.redo, 15, "stunned")] * 2:
+        assert state in conditions(step(), "Hjalmarr")
+        assert [roll.total for roll in fight.entries[3].rolls] == [total]
+
+
 def as_the_page_had_it(saved):
     sheets = {}
     for move in saved["moves"]:

@@ -81,6 +81,25 @@ async def test_on_a_silent_link_moves_outlast_reloads_and_a_late_refusal_says_wh
     await expect(phone.notices).to_contain_text("The turn that it was meant for had passed.")
 
 
+async def test_a_move_that_is_refused_late_is_put_back_in_its_form(open_page):
+    link = Link()
+    phone = await open_page(prepare=link.attach)
+    await phone.play(ANN, ORC, START)
+    await phone.show("move")
+    await phone.move.get_by_text("Damage, healing and hazards").click()
+    await phone.tap("Orc", phone.move.locator(".events"))
+    damage, line = phone.move.get_by_role("textbox", name="Damage"), phone.move.get_by_label("Type a move")
+    link.requests = False
+    for field, text in ((damage, "2d kut"), (line, "hit ogre 3")):
+        await field.fill(text)
+        await field.press("Enter")
+        await expect(field).to_have_value("")
+    link.requests = True
+    await phone.reload()
+    await expect(damage).to_have_value("2d kut")
+    await expect(line).to_have_value("hit ogre 3")
+
+
 async def test_tabs_that_race_lose_no_move_and_no_house_rule(open_page):
     one = await open_page()
     await one.play({**ORC, "combatant": {**ORC["combatant"], "hp_max": 900}})

@@ -76,6 +76,10 @@ async def test_traveller_damage_takes_faces_and_nothing_is_put_off(open_page):
     await phone.play(NEXT)
     await phone.tap(starting(phone, "Again: Blow on Thug, Damage 3D, cranium"))
     assert await entry(phone, 7) == first
+    await starting(phone, "Jo").press("Enter")
+    await expect(starting(phone, "Jo")).to_be_focused()
+    await phone.tap("Again: Blow on Jo, Damage 3D")
+    assert await entry(phone, 8) == {"kind": "apply", "who": ["jo"], "events": [{"kind": "blow", "damage": "3D"}]}
 
 
 async def test_the_odds_by_end_keep_a_travellers_wounds(open_page):

@@ -137,3 +137,13 @@ async def test_lan_keeps_its_token_and_its_link_lets_a_phone_in(open_page, tmp_p
         await phone.reload()
         assert await phone.play(ANN) == "done"
         assert token not in phone.page.url + service.log
+
+
+async def test_a_long_name_cuts_no_figure_short(phone):
+    name = "<b>Gruk</b> " + "Wolfeschlegelsteinhausen" * 3
+    await phone.play({**ORC, "combatant": {**ORC["combatant"], "name": name}}, START)
+    await phone.play(say("hit orc 3 cr"))
+    chip = phone.bar.locator(".chip")
+    await expect(chip).to_have_text(f"{name} HP 11/14")
+    await expect(chip).to_be_in_viewport(ratio=1)
+    assert await chip.evaluate("(it) => it.scrollWidth <= it.clientWidth")

@@ -39,6 +39,7 @@ async def answer(page, question, dice):
 async def scene(page, *commands, dice="auto"):
     await page.set_dice("auto")
     await page.play(*commands)
+    await page.view()
     await page.set_dice(dice)
     await page.show("move")
 
@@ -111,6 +112,32 @@ async def test_options_survive_a_reload_but_not_their_move_and_a_refusal_can_be_
     await phone.tap("Orc", phone.move)
     await phone.tap(starting(phone, "Sword"))
     await answer(phone, "for Ann: roll 3d6 against 16", "17")
+
+
+async def test_a_second_attack_goes_elsewhere_and_a_phone_shows_all_that_came_of_it(phone):
+    await scene(phone, HERO, ORC, OGRE, START, say("hit ogre 13 cr"), dice="real")
+    for who in ("orc", "ogre"):
+        await phone.set_dice("auto", who)
+    await expect(phone.move.get_by_role("button", name="Ogre")).to_have_accessible_description("HP 50/60")
+    await expect(phone.move.get_by_label("Second target")).to_be_hidden()
+    await phone.move.get_by_text("Options").click()
+    await phone.move.get_by_label("Rapid Strike").check()
+    await phone.move.get_by_label("Second target").select_option("Ogre")
+    await phone.move.get_by_label("Second part").select_option("Neck")
+    await phone.tap(starting(phone, "Sword"))
+    await answer(phone, "against 10", "13")
+    await answer(phone, "against 5", "4")  # a critical, so there is no defense
+    await answer(phone, "Critical", "10")
+    await answer(phone, "Damage", "5")
+    assert [(each["target"], each.get("location")) for each in (await entry(phone, 6))["attacks"]] == [
+        ("orc", None),
+        ("ogre", "neck"),
+    ]
+    outcome = phone.move.locator(".outcome")
+    await expect(outcome.locator(".card")).to_contain_text("OgreHP 46/60")
+    await expect(outcome.get_by_text((await phone.view())["line"])).to_be_in_viewport(ratio=1)
+    await phone.tap("Undo")
+    await expect(outcome).to_be_hidden()
 
 
 async def test_defenses_have_scores_and_do_nothing_is_offered_when_the_page_rolls(phone):

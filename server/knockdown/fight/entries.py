@@ -21,6 +21,7 @@ class Entry(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     options: Json = {}
     seed: Name = ""
     given: dict[str, Answer] = {}  # every die thrown or typed for it, in case a correction needs one again
+    typed_over: dict[str, Answer] = {}  # earlier entries' rolls as they were before this move, which only format 1 had
 
     line: str = ""
     summary: str = ""

@@ -60,6 +60,14 @@ class Turn(Struct):
     round: int
 
 
+class Retyped(Struct):
+    """A roll of the part with that seed was typed over."""
+
+    seed: str
+    key: str
+    old: Answer | None = None
+
+
 class Move(Struct):
     parts: list[Part]
     options: Json = {}
@@ -68,7 +76,7 @@ class Move(Struct):
     earlier: str | None = None
     turn: Turn | None = None
     ends: bool = False
-    retyped: Json | None = None
+    retyped: Retyped | None = None
 
 
 class PageFight(Struct):
@@ -109,6 +117,7 @@ class _Reader:
         self.ids = {fighter.name: who for who, fighter in self.fight.fighters.items()}
         self.listed = list(self.fight.order)  # as the page listed them, which was also the order of turns in most games
         self.joined: dict[str, Entry] = {}
+        self.keys: dict[tuple[str, str], list[str]] = {}  # today's, by a part's seed and its own key
         self.finished = True
 
     def id_of(self, name: str) -> str:
@@ -123,6 +132,8 @@ class _Reader:
         )
         entry.options, entry.commands = _options_of(move, self.game), self._commands(move)
         self.entries.append(entry)
+        if (retyped := move.retyped) and retyped.old is not None:
+            entry.typed_over = dict.fromkeys(self.keys.get((retyped.seed, retyped.key), ()), retyped.old)
         self.joined |= {each["who"]: entry for each in entry.commands if each["kind"] == "join"}
         self.finished &= all(part.result and part.result.status == "done" for part in move.parts)
         self.fight = replace(
@@ -193,8 +204,11 @@ class _Reader:
             if old_key not in part.given:
                 continue
             entry.given[key] = part.given[old_key]
+            self.keys[part.seed, old_key] = [key]
             if purpose == "initiative" and entry.round and (late := self.joined.get(who)):
-                late.given[f"{late.id}.{who}.initiative"] = part.given[old_key]  # today a latecomer rolls on joining
+                on_joining = f"{late.id}.{who}.initiative"  # which is when a latecomer rolls today
+                late.given[on_joining] = part.given[old_key]
+                self.keys[part.seed, old_key].append(on_joining)
 
     def _take_result(self, entry: Entry, part: Part, result: Result) -> str:
         who = None if part.who is None else self.id_of(part.who)

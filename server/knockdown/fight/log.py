@@ -15,7 +15,7 @@ from knockdown.engine.names import counted
 from knockdown.engine.reading import read
 from knockdown.engine.ruleset import Job, finish
 from knockdown.engine.tactics import Json
-from knockdown.engine.wire import Waiting
+from knockdown.engine.wire import Answer, Waiting
 from knockdown.fight import changes
 from knockdown.fight.entries import Entry, Saved, Splice
 from knockdown.fight.format1 import from_the_page
@@ -171,13 +171,25 @@ class Log:
     def redo_text(self) -> str | None:
         return self.saved.undone[-1].text if self.saved.undone else None
 
-    def undo(self) -> Played:
+    def undo(self) -> Job[Played]:
         saved, splice = self.saved, self._last_change()
         if splice is None:
             raise illegal("There is nothing to undo.")
+        if not splice.correction and saved.entries[-1].typed_over:
+            splice = yield from self._before_typing_over(splice)
         saved.undone.append(self._swap(splice))
         saved.corrections = [each for each in saved.corrections if each is not splice]
         return self._told(f"Undone: {splice.text}")
+
+    def _before_typing_over(self, last: Splice) -> Job[Splice]:
+        """Format 1 kept only the old number of a roll that was typed over, so what came of it is worked out again."""
+        *entries, typing = self.saved.entries
+        for at, entry in enumerate(entries):
+            if not typing.typed_over.keys().isdisjoint(entry.given):
+                old = [replace(each, given=_overlaid(each.given, typing.typed_over)) for each in entries[at:]]
+                _, replayed = yield from Replay(self.game, Dicing()).of(self._fight_before(at), old, strict=False)
+                return replace(last, at=at, entries=replayed)
+        return last
 
     def redo(self) -> Played:
         if not self.saved.undone:
@@ -293,6 +305,10 @@ class Log:
         ]
         finish(log.play(joins, Dicing(), ""))
         return log
+
+
+def _overlaid(given: dict[str, Answer], others: dict[str, Answer]) -> dict[str, Answer]:
+    return {key: others.get(key, answer) for key, answer in given.items()}
 
 
 MOST_KNOCK_ONS = 5

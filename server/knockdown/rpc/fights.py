@@ -120,7 +120,7 @@ def _example_log(undone: bool = False) -> Json:
     log = Log.new("gurps")
     finish(log.play([_ORC, _BLOW], Dicing(), "example"))
     if undone:
-        log.undo()
+        finish(log.undo())
     return {"log": to_builtins(log.saved)}
 
 
@@ -154,7 +154,9 @@ METHODS = {
     ),
     "log.play": Method("As fight.play, and record each command in a saved fight.", Record, _EITHER, _record, _PLAY),
     "log.open": Method("Read a saved fight of any format. No rule is run.", OnLog, Logged, _reading(Log.view), _LOG),
-    "log.undo": Method("Take back the last move or correction.", OnLog, Logged, _reading(Log.undo), _LOG),
+    "log.undo": Method(
+        "Take back the last move or correction.", OnLog, Logged, _changing(lambda log, _: log.undo()), _LOG
+    ),
     "log.redo": Method("Put back what was last undone.", OnLog, Logged, _reading(Log.redo), _example_log(undone=True)),
     "log.amend": Method(
         "Change an entry's commands or rolls, and work out all that followed.",

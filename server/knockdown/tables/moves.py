@@ -167,7 +167,7 @@ def run(table: Table, seat: Seat, attempt: Attempt, whole: Log | None = None) ->
 def _carried_out(attempt: Attempt, log: Log, dicing: Dicing) -> Job[Result]:
     match attempt.verb:
         case "undo":
-            return log.undo()
+            return (yield from log.undo())
         case "redo":
             return log.redo()
         case "amend":

@@ -18,6 +18,7 @@ from knockdown.rules.gurps.wire import Armor, Combatant, Dr, Trait
 
 KINDS = {"flexible": "flexible", "ablative": "ablative", "semi_ablative": "semi-ablative", "natural": "natural"}
 HANDS = {"right": "right hand", "left": "left hand", "both": "both hands"}
+ALWAYS_DEFENDS = 4  # a defense roll of this or less succeeds whatever the score (B374)
 
 
 class GurpsCards(Cards):
@@ -25,8 +26,11 @@ class GurpsCards(Cards):
         fighter: Fighter = scene.look(who)
         if fighter.is_out():
             return []
-        stance, shock = fighter.state.stance, scene.effects(who).get("shock")
-        tags = [f"Shock -{shock}"] if shock else []
+        stance, effects = fighter.state.stance, scene.effects(who)
+        tags = [f"Shock -{effects['shock']}"] if effects.get("shock") else []
+        scores = [effects[kind] for kind in ("dodge", "parry", "block") if effects.get(kind) is not None]
+        if scores and max(scores) <= ALWAYS_DEFENDS:
+            tags.append("Defends only on a 3 or 4")
         if stance and stance.maneuver in maneuvers.LABELS:
             tags.append(maneuvers.label_of(stance.maneuver, stance.option))
         if fighter.state.gear or any(weapon.shots for weapon in fighter.sheet.weapons):

@@ -5,14 +5,13 @@
  */
 
 import { button, h } from "../../shared_js/dom.js";
+import { hurtBy, justDone } from "../move/outcome.js";
+import { lossesOf } from "../roster/gauges.js";
 import { shortcut } from "../ui/keys.js";
 import { attempt } from "../ui/notices.js";
 import { redrawFor } from "../ui/redraw.js";
 
 const MOST_HURT = 3;
-
-/** @type {(sheet: Json, path: string) => unknown} */
-const at = (sheet, path) => path.split(".").reduce((branch, name) => branch?.[name], sheet);
 
 /** @param {View} view */
 function whoseTurn({ fight: { round, acting, fighters }, role, yours }) {
@@ -22,23 +21,14 @@ function whoseTurn({ fight: { round, acting, fighters }, role, yours }) {
 }
 
 /** `Orc HP 7/14`, for each whom the last move hurt. Name and figures come from the one fighter. @param {Desk} desk */
-function hurt({ view: { log, line, redo, fight }, game }) {
-  const last = log.at(-1);
-  const wounds = !redo && last?.line && line.endsWith(last.line) ? (last.wounds ?? []) : [];
-  return [...new Set(wounds.map(({ who }) => who))].slice(0, MOST_HURT).flatMap((who) => {
-    const { name, combatant = {} } = Object.hasOwn(fight.fighters, who) ? fight.fighters[who] : {};
-    const gauges = game.gauges
-      .filter(([, , most]) => most && at(combatant, most) != null)
-      .map(([label, now, most]) => ({
-        label,
-        now: at(combatant, now) ?? at(combatant, most),
-        most: at(combatant, most),
-      }))
-      .filter(({ now, most }) => now !== most);
-    return gauges.length
-      ? [`${name} ${gauges.map(({ label, now, most }) => `${label} ${now}/${most}`).join(", ")}`]
-      : [];
-  });
+function hurt({ view, game }) {
+  return hurtBy(justDone(view), view)
+    .slice(0, MOST_HURT)
+    .flatMap((who) => {
+      const { name, combatant } = view.fight.fighters[who];
+      const losses = lossesOf(game, combatant);
+      return losses ? [`${name} ${losses}`] : [];
+    });
 }
 
 /**

@@ -1,6 +1,6 @@
 /**
  * Corrects an entry: what was done, to whom and where, and any of its rolls. The rules work out all that followed.
- * @import { Answer, Choice, Json } from "../../shared_js/protocol.js"
+ * @import { Answer, Json } from "../../shared_js/protocol.js"
  * @import { Command, Desk, Entry, Roll } from "../desk/types.js"
  *
  * @typedef {{element: HTMLElement | false, read: () => any}} Part
@@ -10,6 +10,7 @@ import { button, form, h, row, submit } from "../../shared_js/dom.js";
 import { fieldSet } from "../../shared_js/fields.js";
 import { plainError } from "../../shared_js/plain.js";
 import { readDice } from "../../shared_js/working.js";
+import { partsOf } from "../move/body.js";
 import { openDialog } from "../ui/dialog.js";
 import { t } from "../ui/words.js";
 import { rollName, rollOutcome } from "./rolls.js";
@@ -47,12 +48,6 @@ function editor(fields, value) {
 function fighterField({ view: { fight } }, id, label) {
   const choices = fight.order.map((who) => ({ id: who, label: fight.fighters[who].name }));
   return { id, label, type: "choice", required: true, main: true, choices };
-}
-
-/** The parts of that fighter's body. @type {(desk: Desk, who: unknown) => Choice[]} */
-function partsOf({ view, game }, who) {
-  const body = view.fight.fighters[String(who)]?.combatant?.body;
-  return (game.bodies.find(({ id }) => id === body) ?? game.bodies[0])?.parts ?? game.locations;
 }
 
 /** @type {(desk: Desk, command: Command) => Part} */

@@ -1,5 +1,6 @@
 /**
  * A fighter's body, to pick a part from or only to read: a drawing of a person, or a list for anything else.
+ * @import { Choice } from "../../shared_js/protocol.js"
  * @import { Desk } from "../desk/types.js"
  * @import { Body, Part } from "./preview.js"
  */
@@ -8,13 +9,20 @@ import { Unreachable } from "../../shared_js/client.js";
 import { button, h } from "../../shared_js/dom.js";
 import { plainError } from "../../shared_js/plain.js";
 import { redrawFor } from "../ui/redraw.js";
+import { withMinus } from "../ui/words.js";
 import { drawing } from "./drawing.js";
-import { preview, withMinus } from "./preview.js";
+import { preview } from "./preview.js";
 
 /** @typedef {{chosen: () => string, choose: (part: string) => void}} Picking an empty id is the usual part */
 
 /** @type {Record<string, number>} */
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1, " ": 0, Enter: 0 };
+
+/** The parts of that fighter's body. @type {(desk: Desk, who: unknown) => Choice[]} */
+export function partsOf({ view, game }, who) {
+  const body = view.fight.fighters[String(who)]?.combatant?.body;
+  return (game.bodies.find(({ id }) => id === body) ?? game.bodies[0])?.parts ?? game.locations;
+}
 
 /** @param {Part} part */
 const facts = ({ cost, armor, crippled }) =>

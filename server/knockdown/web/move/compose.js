@@ -2,6 +2,7 @@
  * Puts what was chosen into a legal move's command, as the move's form says.
  * @import { Json, MoveForm } from "../../shared_js/protocol.js"
  * @import { Command, Legal } from "../desk/types.js"
+ * @import { Aim } from "./second.js"
  */
 
 /** @param {Legal} move @returns {string | undefined} */
@@ -10,10 +11,10 @@ export const targetOf = ({ command }) => (command.attacks?.[0] ?? command).targe
 /**
  * @param {Legal} move
  * @param {MoveForm | undefined} form
- * @param {{target?: string, location: string, values: Json}} chosen
+ * @param {{target?: string, location: string, values: Json, second: Aim}} chosen
  * @returns {Command}
  */
-export function compose(move, form, { target, location, values }) {
+export function compose(move, form, { target, location, values, second }) {
   const { fields = [], turn_fields = [], twice = "" } = form ?? {};
   const filled = (/** @type {typeof fields} */ some) =>
     Object.fromEntries(some.filter(({ id }) => id in values).map(({ id }) => [id, values[id]]));
@@ -33,5 +34,16 @@ export function compose(move, form, { target, location, values }) {
   const [first, ...rest] = command.attacks.map(merged);
   const leading =
     values[twice] && fields.some(({ id }) => id === twice) ? Array(2).fill({ ...first, [twice]: true }) : [first];
-  return { ...command, attacks: [...leading, ...rest] };
+  const attacks = [...leading, ...rest].map((each, index) => (index === 1 ? turned(each, second, form) : each));
+  return { ...command, attacks };
+}
+
+/** @type {(attack: Json, aim: Aim, form?: MoveForm) => Json} */
+function turned(attack, { target = attack.target, location }, form) {
+  const { distance: _, ...anywhere } = attack; // the yards were told for the first target
+  return {
+    ...(target === attack.target ? attack : anywhere),
+    target,
+    ...(form?.location && location && { [form.location]: location }),
+  };
 }

@@ -7,10 +7,10 @@
 import { button, form, h, row, submit } from "../../shared_js/dom.js";
 import { TURN_EVENTS } from "../../shared_js/protocol.js";
 import { attempt } from "../ui/notices.js";
-import { redraw } from "../ui/redraw.js";
+import { redraw, redrawFor, refocus } from "../ui/redraw.js";
 import { bodyView } from "./body.js";
 import { draftOf } from "./draft.js";
-import { checkEitherOr, choices, foldedInputs, inputs, toggle, worded } from "./inputs.js";
+import { checkEitherOr, choices, fighterToggle, foldedInputs, inputs, worded } from "./inputs.js";
 import { showOdds } from "./odds.js";
 import { scoredButton } from "./send.js";
 
@@ -19,14 +19,19 @@ const BLANK = { kind: "blow", location: "", values: /** @type {Json} */ ({}), ea
 
 /** @param {Desk} desk */
 export function eventsView(desk) {
-  const element = h("div", { class: "events" });
-  const draft = draftOf(desk, "event", {
-    ...BLANK,
-    who: /** @type {string[]} */ ([]),
-    several: false,
-    turn: "",
-    last: /** @type {Json} */ ({}),
-  });
+  const [element, whom] = [h("div", { class: "events" }), h("div")];
+  const draft = draftOf(
+    desk,
+    "event",
+    {
+      ...BLANK,
+      who: /** @type {string[]} */ ([]),
+      several: false,
+      turn: "",
+      last: /** @type {Json} */ ({}),
+    },
+    draw,
+  );
   const kinds = desk.game.events.filter(({ id }) => !TURN_EVENTS.includes(id) && id !== "time");
   const body = bodyView(desk, { chosen: () => draft.now.location, choose: (location) => draft.set({ location }) });
   const nameOf = (/** @type {string} */ who) => desk.view.fight.fighters[who].name;
@@ -51,8 +56,13 @@ export function eventsView(desk) {
       checked: several,
       onchange: () => change({ several: !several, who: chosen.slice(0, 1) }),
     });
-    const names = order.map((who) => toggle(nameOf(who), chosen.includes(who), () => pick(who), who));
+    const names = order.map((who) => fighterToggle(desk, who, chosen.includes(who), () => pick(who)));
     return choices("To whom", "targets", names, order.length > 1 && h("label", { class: "tick" }, box, "Several"));
+  }
+
+  function drawWhom() {
+    const { who, several } = draft.now;
+    redrawFor(whom, [who, several, desk.view.revision], () => whoRow(who.filter(isHere)));
   }
 
   /** Such as the yards from a blast. @type {(fields: Field[], chosen: string[]) => HTMLElement} */
@@ -67,15 +77,39 @@ export function eventsView(desk) {
     return h("div", { class: "kd-fields" }, sets);
   }
 
-  /** Where attacks are rolled at the table, the acting fighter's last blow is their last attack. */
-  function again() {
-    const { label, command } = draft.now.last[`by ${desk.view.fight.acting}`] ?? {};
-    if (desk.game.moves || !command?.who.every(isHere)) return false;
-    const repeat = () => attempt(() => desk.play([command], { label }));
-    return scoredButton(`Again: ${label}`, repeat, {}, true).element;
+  /** `Blow on Orc, Damage 3D, neck` @type {(event: GameEvent, who: string[]) => string} */
+  function labelOf(event, who) {
+    const { label, fields } = kinds.find(({ id }) => id === event.kind) ?? kinds[0];
+    const said = fields
+      .filter(({ id }) => id in event)
+      .map((field) => (field.id === "location" ? body.labelOf(event.location) : worded(field, event[field.id])));
+    return [`${label} on ${who.map(nameOf).join(", ")}`, ...said].join(", ");
+  }
+
+  /** @type {(label: string, command: Command) => Json} each fighter's last blow, with this as the acting fighter's */
+  const withLast = (label, command) => ({ ...draft.now.last, [`by ${desk.view.fight.acting}`]: { label, command } });
+
+  /**
+   * Where attacks are rolled at the table, the acting fighter's last blow is their last attack.
+   * It can be turned on another, and is then no longer aimed.
+   * @param {string[]} chosen
+   */
+  function again(chosen) {
+    let { label, command } = draft.now.last[`by ${desk.view.fight.acting}`] ?? {};
+    if (desk.game.moves || !command || !chosen.length) return false;
+    if (String(chosen) !== String(command.who)) {
+      const { location: _, ...event } = command.events[0];
+      [label, command] = [labelOf(event, chosen), { kind: "apply", who: chosen, events: [event] }];
+    }
+    async function repeat() {
+      await desk.play([command], { label });
+      draft.set({ last: withLast(label, command) });
+    }
+    return scoredButton(`Again: ${label}`, () => attempt(repeat), {}, true).element;
   }
 
   function draw() {
+    const giveFocusBack = refocus(element); // the parts that are kept leave the page for a moment
     const { fight } = desk.view;
     const chosen = draft.now.who.filter(isHere);
     const kind = kinds.find(({ id }) => id === draft.now.kind) ?? kinds[0];
@@ -102,17 +136,11 @@ export function eventsView(desk) {
         events: [event],
         ...(each.length > 0 && { each: Object.fromEntries(each) }),
       };
-      const said = fields.filter(({ id }) => id in event).map((field) => worded(field, event[field.id]));
-      const label = [
-        `${kind.label} on ${chosen.map(nameOf).join(", ")}`,
-        ...said,
-        event.location && body.labelOf(event.location),
-      ]
-        .filter(Boolean)
-        .join(", ");
+      const label = labelOf(event, chosen);
       await desk.play([command], { label });
-      const last = isAimed ? { ...draft.now.last, [`by ${fight.acting}`]: { label, command } } : draft.now.last;
-      change({ ...BLANK, last, ...(chosen.length > 1 && { several: false, who: [] }) });
+      const last = isAimed ? withLast(label, command) : draft.now.last;
+      draft.sent(label, { ...BLANK, last, ...(chosen.length > 1 && { several: false, who: [] }) });
+      draw();
     }
 
     const select = h(
@@ -123,13 +151,14 @@ export function eventsView(desk) {
     const changed = (/** @type {Json} */ values) => draft.set({ values });
     const { main, fold } = foldedInputs(fields, draft.now.values, { fight, title: "More", changed });
     const odds = button("Odds", () => attempt(() => showOdds(desk, read(), chosen[0])));
+    drawWhom();
     if (isAimed && chosen.length) body.show(chosen[0]);
     redraw(
       element,
       form(
         apply,
-        again(),
-        whoRow(chosen),
+        whom,
+        again(chosen),
         select,
         main,
         own.length > 0 && ownFields(own, chosen),
@@ -138,6 +167,7 @@ export function eventsView(desk) {
         h("div", { class: "strike" }, row(isAimed && chosen.length < 2 && odds, submit(isAimed ? "Hit" : "Apply"))),
       ),
     );
+    giveFocusBack();
   }
 
   let drawnFor = "";
@@ -152,6 +182,7 @@ export function eventsView(desk) {
     }
     const now = JSON.stringify([order, order.map(nameOf), turn]);
     const target = draft.now.who.find(isHere);
+    drawWhom();
     if (now !== drawnFor) draw();
     else if (target && element.contains(body.element)) body.show(target);
     drawnFor = now;

@@ -9,17 +9,14 @@ import { redrawFor } from "../ui/redraw.js";
 import { draftOf } from "./draft.js";
 import { eventsView } from "./events.js";
 import { movesView } from "./moves.js";
+import { moveJustMade, outcome } from "./outcome.js";
 import { prompt } from "./prompt.js";
 
 /** @param {Desk} desk */
 function heading({ view: { fight, legal, role, yours, asking }, game }) {
   const acting = fight.acting === null ? undefined : fight.fighters[fight.acting];
   if (!acting) {
-    const title = fight.round
-      ? "Nobody can act"
-      : fight.order.length
-        ? "The fight has not started"
-        : "Nobody is here yet";
+    const title = fight.round ? "Nobody can act" : fight.order.length ? "No fight is under way" : "Nobody is here yet";
     return [h("h2", {}, title), !fight.order.length && h("p", { class: "muted" }, "Add them under Fighters.")];
   }
   const isMine = role === "gm" || yours.includes(String(fight.acting));
@@ -45,7 +42,9 @@ function heading({ view: { fight, legal, role, yours, asking }, game }) {
 
 /** @param {Desk} desk */
 function typedLine(desk) {
-  const draft = draftOf(desk, "line", { text: "" });
+  const draft = draftOf(desk, "line", { text: "" }, () => {
+    input.value = draft.now.text;
+  });
   const input = h("input", {
     type: "text",
     value: draft.now.text,
@@ -61,8 +60,9 @@ function typedLine(desk) {
     const text = input.value;
     if (!text.trim()) return;
     await desk.play([{ kind: "say", text }], { label: text });
-    if (input.value === text) input.value = "";
-    draft.set({ text: input.value });
+    if (input.value !== text) return;
+    input.value = "";
+    draft.sent(text, { text: "" });
   }
   const reach = () => {
     showPanel("move");
@@ -97,7 +97,8 @@ export function movePanel(desk) {
     folded.set({ open: fold.open });
     drawEvents();
   });
-  const controls = h("div", { class: "kd-stack" }, moves.element, fold, typedLine(desk), ending);
+  const result = h("div", { class: "outcome kd-stack" });
+  const controls = h("div", { class: "kd-stack" }, moves.element, result, fold, typedLine(desk), ending);
   const panel = h("div", { class: "turn kd-stack" }, title, asking, controls);
   let [drawn, turn] = ["", ""];
 
@@ -119,6 +120,8 @@ export function movePanel(desk) {
     drawn = now;
     fold.hidden = role !== "gm" || !fight.order.length;
     moves.draw();
+    const made = moveJustMade(view);
+    redrawFor(result, now, () => made && outcome(desk, made));
     drawEvents();
     redrawFor(ending, view.legal.at(-1)?.label ?? "", () => endButton(desk));
     if (turn !== `${fight.round} ${fight.acting}`) panel.parentElement?.scrollTo(0, 0);

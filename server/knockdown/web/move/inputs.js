@@ -2,16 +2,27 @@
  * The pieces that the move and event forms share.
  * @import { Field, Json } from "../../shared_js/protocol.js"
  * @import { Control } from "../../shared_js/fields.js"
- * @import { Fight } from "../desk/types.js"
+ * @import { Desk, Fight } from "../desk/types.js"
  */
 
 import { button, h } from "../../shared_js/dom.js";
 import { fieldSet } from "../../shared_js/fields.js";
+import { gaugesOf, lossesOf, meter } from "../roster/gauges.js";
 import { t } from "../ui/words.js";
 
 /** @type {(label: string, pressed: boolean, choose: () => void, key?: string) => HTMLElement} */
 export const toggle = (label, pressed, choose, key = label) =>
   button(label, choose, { "aria-pressed": String(pressed), "data-key": key, "data-repeats": true });
+
+/** With their wounds, to choose by. @type {(desk: Desk, who: string, pressed: boolean, choose: () => void) => HTMLElement} */
+export function fighterToggle({ game, view }, who, pressed, choose) {
+  const { name, combatant } = view.fight.fighters[who];
+  const [element, losses] = [toggle(name, pressed, choose, who), lossesOf(game, combatant)];
+  if (!losses) return element;
+  element.title = losses;
+  element.append(h("span", { class: "meters" }, gaugesOf(game, combatant).map(meter)));
+  return element;
+}
 
 /** @type {(label: string, kind: string, ...children: Parameters<typeof import("../../shared_js/dom.js").row>) => HTMLElement} */
 export const choices = (label, kind, ...children) =>

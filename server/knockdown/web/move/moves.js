@@ -2,6 +2,7 @@
  * The legal moves: a maneuver, a target and a part are picked, and the button with the weapon's name makes the move.
  * @import { Json, MoveForm } from "../../shared_js/protocol.js"
  * @import { Desk, Legal } from "../desk/types.js"
+ * @import { Aim } from "./second.js"
  */
 
 import { h } from "../../shared_js/dom.js";
@@ -10,12 +11,19 @@ import { redraw } from "../ui/redraw.js";
 import { bodyView } from "./body.js";
 import { compose, targetOf } from "./compose.js";
 import { draftOf } from "./draft.js";
-import { checkEitherOr, choices, foldedInputs, toggle } from "./inputs.js";
+import { checkEitherOr, choices, fighterToggle, foldedInputs, toggle } from "./inputs.js";
 import { preview } from "./preview.js";
+import { secondAttack } from "./second.js";
 import { scoredButton, send } from "./send.js";
 import { shelvesOf } from "./shelves.js";
 
-const BLANK = { shelf: "", target: "", location: "", values: /** @type {Json} */ ({}) };
+const BLANK = {
+  shelf: "",
+  target: "",
+  location: "",
+  second: /** @type {Aim} */ ({}),
+  values: /** @type {Json} */ ({}),
+};
 
 /** @type {<T>(items: T[], key?: (item: T) => unknown) => T[]} the first of each */
 const distinct = (items, key = (item) => item) =>
@@ -24,7 +32,7 @@ const distinct = (items, key = (item) => item) =>
 /** @param {Desk} desk */
 export function movesView(desk) {
   const element = h("div", { class: "moves kd-stack" });
-  const draft = draftOf(desk, "move", { turn: "", ...BLANK });
+  const draft = draftOf(desk, "move", { turn: "", ...BLANK }, draw);
   const formOf = (/** @type {Legal} */ move) => desk.game.moves?.forms?.find(({ id }) => id === move.form);
   /** @param {MoveForm} [form] */
   const fieldsOf = (form) =>
@@ -48,7 +56,9 @@ export function movesView(desk) {
   /** @type {(move: Legal, command: () => Legal["command"], primary: boolean) => ReturnType<typeof scoredButton>} */
   function moveButton(move, command, primary) {
     const make = async () => {
-      if (await send(desk, command(), move.label)) change({ ...BLANK, target: draft.now.target });
+      if (!(await send(desk, command(), move.label))) return;
+      draft.sent(move.label, { ...BLANK, target: draft.now.target });
+      draw();
     };
     return scoredButton(move.short ?? move.label, () => attempt(make), { score: move.score }, primary);
   }
@@ -61,7 +71,7 @@ export function movesView(desk) {
     /** The yards that were typed for one target do not hold for another. @param {string} who */
     const aimAt = (who) => {
       const { distance: _, ...values } = draft.now.values;
-      change({ target: who, values: who === target ? draft.now.values : values });
+      change(who === target ? { target } : { target: who, values, second: {} });
     };
     const other = h(
       "select",
@@ -69,8 +79,21 @@ export function movesView(desk) {
       h("option", { value: "" }, "Anyone"),
       others.map((who) => h("option", { value: who }, fighters[who].name)),
     );
-    const foes = near.map((who) => toggle(fighters[who].name, who === target, () => aimAt(who), who));
+    const foes = near.map((who) => fighterToggle(desk, who, who === target, () => aimAt(who)));
     return choices("Target", "targets", foes, others.length > 0 && other);
+  }
+
+  /** @type {(actor: string, first: string) => HTMLElement} */
+  function secondRow(actor, first) {
+    const others = desk.view.fight.order.filter((who) => who !== actor && who !== first);
+    const { target } = draft.now.second;
+    if (target && !others.includes(target)) draft.set({ second: {} });
+    /** @param {Aim} second */
+    const changed = (second) => {
+      draft.set({ second });
+      rescore();
+    };
+    return secondAttack(desk, { first, others, aim: draft.now.second, changed });
   }
 
   /** @type {(all: Legal[], actor: string) => Parameters<typeof choices>[2][]} */
@@ -101,8 +124,10 @@ export function movesView(desk) {
       };
       return { move, ...moveButton(move, checked, Boolean(hasBody) && !move.minor) };
     });
+    const second = hasBody && secondRow(actor, target);
     rescore = async () => {
       const mine = ++asked;
+      if (second) second.hidden = !moves.some((move) => commandOf(move).attacks?.length > 1);
       const scored = buttons.filter(({ move }) => move.form);
       const commands = scored.map(({ move }) => commandOf(move));
       const isListed = (/** @type {number} */ index) =>
@@ -135,6 +160,7 @@ export function movesView(desk) {
       hasBody && body.element,
       !hasBody && grid([...major, ...minor]),
       fold,
+      second,
       hasBody && major.length > 0 && minor.length > 0 && h("details", {}, h("summary", {}, "Unarmed"), grid(minor)),
       hasBody && grid(major.length ? major : minor, "strike"),
     ];

@@ -8,15 +8,14 @@
  * @typedef {{score?: number | string, against?: number, modifiers?: Modifier[], refusal?: string}} Forecast
  */
 
+import { withMinus } from "../ui/words.js";
+
 /** @type {(desk: Desk, params: {commands?: Command[], who?: string}) => Promise<{forecasts: Forecast[], body: Body}>} */
 export function preview(desk, params) {
   const { table, fight } = desk.view;
   // A table answers from its own fight, since a player's view of it has no sheets.
   return table ? desk.call("table.preview", params) : desk.call("fight.preview", { fight, ...params });
 }
-
-/** @param {string | number} figure */
-export const withMinus = (figure) => String(figure).replace(/^-/, "−");
 
 /** `neck −5, All-Out Attack +4` @param {Modifier[]} [modifiers] */
 export const reasons = (modifiers = []) =>

@@ -1,8 +1,9 @@
-/** A move as a button, and sending it. @import { Command, Desk, Legal } from "../desk/types.js" @import { Forecast } from "./preview.js" */
+/** A move as a button, and sending it. @import { Command, Desk } from "../desk/types.js" @import { Forecast } from "./preview.js" */
 
 import { button, fill, h } from "../../shared_js/dom.js";
 import { plainError } from "../../shared_js/plain.js";
 import { confirmed } from "../ui/dialog.js";
+import { withMinus } from "../ui/words.js";
 import { preview, reasons } from "./preview.js";
 
 const ILLEGAL = -32007;
@@ -38,7 +39,7 @@ export function scoredButton(label, action, forecast, primary = false) {
   fill(element, h("span", {}, label), " ", figure, " ", note);
   /** @param {Forecast} forecast */
   function show({ score, against, modifiers, refusal }) {
-    figure.textContent = String(score ?? "");
+    figure.textContent = withMinus(score ?? "");
     note.textContent = refusal ?? (against == null ? reasons(modifiers) : `against ${against}`);
     element.classList.toggle("refused", Boolean(refusal));
   }

@@ -2,7 +2,7 @@
 
 import { form, h, row, submit } from "../../shared_js/dom.js";
 import { openDialog } from "../ui/dialog.js";
-import { woundFields } from "./card.js";
+import { woundFields } from "./gauges.js";
 import { changes, copiesInput, labelled, sideInput, watch } from "./inputs.js";
 import { sheetForm } from "./sheet-form.js";
 

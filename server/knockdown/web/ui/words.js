@@ -7,3 +7,6 @@ export function t(key, data = {}) {
   const text = key.split(".").reduce((branch, name) => branch?.[name], words) ?? key.split(".").at(-1);
   return text.replace(/{(\w+)}/g, (/** @type {string} */ _, /** @type {string} */ name) => data[name]);
 }
+
+/** @param {string | number} figure */
+export const withMinus = (figure) => String(figure).replace(/^-/, "−");

@@ -57,7 +57,8 @@ def skip(fighter: Fighter) -> None:
     if at_risk(fighter):
         fighter.state.roll_skipped = True
         fighter.step("conscious.do-nothing", "Does nothing, so needs no roll to stay conscious unless defending.")
-        fighter.retell("conscious", "does nothing, so needs no roll to stay conscious")
+        why = "is stunned and " if fighter.is_stunned() else ""
+        fighter.retell("conscious", f"{why}does nothing, so needs no roll to stay conscious")
 
 
 def on_reaching_zero(fighter: Fighter, hp_before: int) -> None:

@@ -1,0 +1,33 @@
+/** What the move that was just made did. @import { Desk, Entry, View } from "../desk/types.js" */
+
+import { h } from "../../shared_js/dom.js";
+import { figures } from "../roster/card.js";
+
+/** The newest entry, unless something else has been done since, such as an undo. @param {View} view */
+export function justDone({ log, line, redo }) {
+  const last = log.at(-1);
+  return !redo && last?.line && line.endsWith(last.line) ? last : undefined;
+}
+
+/** @type {(entry: Entry | undefined, view: View) => string[]} those who are still here */
+export const hurtBy = (entry, { fight }) =>
+  [...new Set(entry?.wounds?.map(({ who }) => who))].filter((who) => Object.hasOwn(fight.fighters, who));
+
+/** The acting fighter's own move, if that is what has just been done. @param {View} view */
+export function moveJustMade(view) {
+  const last = justDone(view);
+  const isOwn = last?.round === view.fight.round && last.acting === view.fight.acting;
+  return isOwn && last.commands?.some(({ kind }) => kind === "act") ? last : undefined;
+}
+
+/**
+ * A phone shows neither the log nor the cards beside the move, and its bar has room for a few lines only.
+ * @type {(desk: Desk, entry: Entry) => HTMLElement[]}
+ */
+export function outcome({ view, game }, entry) {
+  const cards = hurtBy(entry, view).map((who) => {
+    const fighter = view.fight.fighters[who];
+    return h("div", { class: "card fighter" }, h("b", {}, fighter.name), figures(game, fighter));
+  });
+  return [...cards, h("p", {}, view.line)];
+}
