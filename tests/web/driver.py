@@ -129,9 +129,12 @@ class Driver:
 
     async def check_access(self):
         """What is on the screen passes axe, light and dark, and nothing spills over the side."""
-        for scheme in ("dark", "light"):
+        for scheme, rules in (
+            ("dark", ["color-contrast", "link-in-text-block"]),
+            ("light", None),
+        ):  # only colours differ
             await self.page.emulate_media(color_scheme=scheme)
-            assert await axe_faults(self.page) == [], scheme
+            assert await axe_faults(self.page, only=rules) == [], scheme
         spilling = await self.page.locator("html, .panel, dialog").evaluate_all(
             "(all) => all.filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.id || it.tagName)"
         )

@@ -157,6 +157,8 @@ async def test_defenses_have_scores_and_do_nothing_is_offered_when_the_page_roll
     await expect(phone.move.get_by_role("alert").first).to_contain_text("not possible")
     await answer(phone, "against 14", "9")
     await expect(phone.move.get_by_label("Type a move")).to_have_value("")
+    await phone.move.get_by_label("Type a move").press("Escape")
+    await expect(phone.move).to_be_focused()
 
     await phone.set_dice("thrown")
     await phone.play({"kind": "edit", "who": "ann", "combatant": {"hp": 0}})
@@ -219,3 +221,18 @@ async def test_d6_attacks_holds_steps_in_and_challenges(open_page):
     await answer(phone, "roll 4D", "4")
     await expect(phone.latest).to_contain_text("Dash misses Trooper")
     await expect(starting(phone, "Again: attack Trooper with Blaster, left leg, short range 4D")).to_be_visible()
+
+
+async def test_an_armed_traveller_attacks_in_one_tap_and_comes_back_to_that_target(open_page):
+    phone = await open_page(game="traveller")
+    full, names = dict.fromkeys(("str", "dex", "end"), 7), ["jo", "thug", "goon"]
+    jo = join("jo", "heroes", full=full, weapons=[{"name": "Pistol", "skill": 1, "damage": "3D"}])
+    await scene(phone, jo, join("thug", full=full), join("goon", full=full), {**START, "order": names}, dice="real")
+    await phone.tap("Goon", phone.move)
+    for number in (5, 9):
+        await phone.tap(starting(phone, "Pistol"))
+        await answer(phone, "Attack", "3")
+        assert (await entry(phone, number))["target"] == "goon"
+        await phone.play(NEXT)
+        await expect(phone.move.get_by_role("textbox", name="Damage")).to_be_visible()  # Thug has no weapon
+        await phone.play(NEXT, NEXT)

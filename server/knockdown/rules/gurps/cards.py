@@ -29,7 +29,7 @@ class GurpsCards(Cards):
         stance, effects = fighter.state.stance, scene.effects(who)
         tags = [f"Shock -{effects['shock']}"] if effects.get("shock") else []
         scores = [effects[kind] for kind in ("dodge", "parry", "block") if effects.get(kind) is not None]
-        if scores and max(scores) <= ALWAYS_DEFENDS:
+        if scores and max(scores) < ALWAYS_DEFENDS:
             tags.append("Defends only on a 3 or 4")
         if stance and stance.maneuver in maneuvers.LABELS:
             tags.append(maneuvers.label_of(stance.maneuver, stance.option))

@@ -87,8 +87,9 @@ def why_no_attack(scene: Scene, who: str) -> str | None:
 
 def attacks_open_to(scene: Scene, who: str) -> Iterator[Move]:
     foes, v = scene.foes(who), scene.look(who)
+    last = scene.marks(who).get("target")
     for weapon in v.sheet.weapons if foes and not why_no_attack(scene, who) else ():
-        command = {"kind": "act", "target": foes[0], "weapon": weapon.name}
+        command = {"kind": "act", "target": last if last in foes else foes[0], "weapon": weapon.name}
         score = f"{TO_HIT - sum(each.value for each in modifiers(v, weapon))}+"
         short = f"{weapon.name}, damage {weapon.damage}"
         yield Move(f"Attack with {weapon.name}", command, score, foes, "attack", "attack", short)
@@ -122,7 +123,7 @@ def attack(scene: Scene, command: TravellerAct) -> None:
         raise illegal(f"{scene.name(who)} is paralysed, and cannot get up.")
     if command.stand:
         scene.resolve(who, [GetUp()])
-    scene.mark(who, attacked=True)
+    scene.mark(who, attacked=True, target=target)
     counted = [*modifiers(scene.look(who), weapon), Modifier("the referee", command.modifier)]
     with referee_for(scene, who) as referee:
         roll = referee.check("attack", TWO_DICE, TO_HIT, *(each for each in counted if each.value), high=True)

@@ -13,6 +13,7 @@ import { draftOf } from "./draft.js";
 import { checkEitherOr, choices, fighterToggle, foldedInputs, inputs, worded } from "./inputs.js";
 import { showOdds } from "./odds.js";
 import { scoredButton } from "./send.js";
+import { attacksAtTheTable } from "./shelves.js";
 
 /** Nothing of one event is left to spoil the next. Only who it happened to stays. */
 const BLANK = { kind: "blow", location: "", values: /** @type {Json} */ ({}), each: /** @type {Json} */ ({}) };
@@ -96,7 +97,7 @@ export function eventsView(desk) {
    */
   function again(chosen) {
     let { label, command } = draft.now.last[`by ${desk.view.fight.acting}`] ?? {};
-    if (desk.game.moves || !command || !chosen.length) return false;
+    if (!attacksAtTheTable(desk) || !command || !chosen.length) return false;
     if (String(chosen) !== String(command.who)) {
       const { location: _, ...event } = command.events[0];
       [label, command] = [labelOf(event, chosen), { kind: "apply", who: chosen, events: [event] }];
@@ -174,7 +175,7 @@ export function eventsView(desk) {
   /** After a change to the fight. The form is left alone if it can be, since something may be half typed in it. */
   function refresh() {
     const { order, acting, round } = desk.view.fight;
-    const turn = desk.game.moves ? "" : `${round} ${acting}`;
+    const turn = attacksAtTheTable(desk) ? `${round} ${acting}` : "";
     if (turn !== draft.now.turn) {
       // Where this form is the attack, each fighter comes back to their own target.
       const who = draft.now.last[`by ${acting}`]?.command.who ?? draft.now.who.filter((each) => each !== acting);

@@ -11,9 +11,11 @@ import { eventsView } from "./events.js";
 import { movesView } from "./moves.js";
 import { moveJustMade, outcome } from "./outcome.js";
 import { prompt } from "./prompt.js";
+import { attacksAtTheTable } from "./shelves.js";
 
 /** @param {Desk} desk */
-function heading({ view: { fight, legal, role, yours, asking }, game }) {
+function heading(desk) {
+  const { fight, legal, role, yours, asking } = desk.view;
   const acting = fight.acting === null ? undefined : fight.fighters[fight.acting];
   if (!acting) {
     const title = fight.round ? "Nobody can act" : fight.order.length ? "No fight is under way" : "Nobody is here yet";
@@ -21,11 +23,11 @@ function heading({ view: { fight, legal, role, yours, asking }, game }) {
   }
   const isMine = role === "gm" || yours.includes(String(fight.acting));
   const canMove = legal.some(({ command }) => command.kind === "act" && (command.who ?? fight.acting) === fight.acting);
-  const states = game.conditions.filter(({ id }) => acting.combatant.conditions?.includes(id));
+  const states = desk.game.conditions.filter(({ id }) => acting.combatant.conditions?.includes(id));
   const entering = role === "gm" ? "enter" : "tell the GM";
-  const done = game.moves
-    ? "Nothing more to do this turn."
-    : `Roll the attack at the table, and ${entering} what hits.`;
+  const done = attacksAtTheTable(desk)
+    ? `Roll the attack at the table, and ${entering} what hits.`
+    : "Nothing more to do this turn.";
   const hint = isMine && !asking && !canMove && done;
   return [
     h("h2", {}, `${acting.name}’s turn`),
@@ -55,6 +57,8 @@ function typedLine(desk) {
     placeholder: "Or type a move",
     "aria-label": "Type a move",
     oninput: () => draft.set({ text: input.value }),
+    // In a field, the shortcuts are letters.
+    onkeydown: (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && input.closest("section")?.focus(),
   });
   async function say() {
     const text = input.value;
@@ -84,7 +88,7 @@ function endButton(desk) {
 export function movePanel(desk) {
   const [title, asking, ending] = [h("header", { "aria-live": "polite" }), h("div"), h("div")];
   const [moves, events] = [movesView(desk), eventsView(desk)];
-  const folded = draftOf(desk, "events", { open: !desk.game.moves });
+  const folded = draftOf(desk, "events", { open: false });
   const fold = h(
     "details",
     { class: "happenings", open: folded.now.open },
@@ -93,8 +97,7 @@ export function movePanel(desk) {
   );
   const drawEvents = () => fold.open && !fold.hidden && events.refresh();
   fold.addEventListener("toggle", () => {
-    if (fold.open === folded.now.open) return;
-    folded.set({ open: fold.open });
+    if (!attacksAtTheTable(desk)) folded.set({ open: fold.open });
     drawEvents();
   });
   const result = h("div", { class: "outcome kd-stack" });
@@ -119,6 +122,7 @@ export function movePanel(desk) {
     if (now === drawn) return;
     drawn = now;
     fold.hidden = role !== "gm" || !fight.order.length;
+    fold.open = attacksAtTheTable(desk) || folded.now.open;
     moves.draw();
     const made = moveJustMade(view);
     redrawFor(result, now, () => made && outcome(desk, made));

@@ -122,7 +122,7 @@ export function movesView(desk) {
         checkEitherOr(fields, draft.now.values);
         return commandOf(move);
       };
-      return { move, ...moveButton(move, checked, Boolean(hasBody) && !move.minor) };
+      return { move, ...moveButton(move, checked, (hasBody || aimed.length === all.length) && !move.minor) };
     });
     const second = hasBody && secondRow(actor, target);
     rescore = async () => {

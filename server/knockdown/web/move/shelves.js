@@ -38,3 +38,7 @@ export function shelvesOf({ game, view: { legal, fight, role } }) {
   }
   return { pinned, shelves };
 }
+
+/** With no weapon and no attack to fill in, all that the page can take is the blow. @param {Desk} desk */
+export const attacksAtTheTable = ({ game, view: { fight } }) =>
+  !game.moves?.unlisted && !fight.fighters[String(fight.acting)]?.combatant.weapons?.length;
