@@ -71,15 +71,24 @@ async def test_traveller_damage_takes_faces_and_nothing_is_put_off(open_page):
     first = await entry(phone, 4)
     assert first["events"] == [{"kind": "blow", "damage": "3D", "location": "24"}]
 
+    async def called_off():
+        """Thrown dice could come to a question for the referee."""
+        await expect(phone.move.get_by_role("heading", level=3)).to_be_visible()
+        command = await phone.desk("(desk) => desk.outbox[0].params.commands[0]")
+        await phone.tap("Call off the move")
+        return command
+
     await phone.set_dice("auto")
-    await phone.play(NEXT)
-    await phone.play(NEXT)
+    await phone.play(NEXT, NEXT)
+    await phone.view()
+    await phone.set_dice("real")
     await phone.tap(starting(phone, "Again: Blow on Thug, Damage 3D, cranium"))
-    assert await entry(phone, 7) == first
+    assert await called_off() == first
+    await expect(starting(phone, "Jo")).to_be_visible()
     await starting(phone, "Jo").press("Enter")
     await expect(starting(phone, "Jo")).to_be_focused()
     await phone.tap("Again: Blow on Jo, Damage 3D")
-    assert await entry(phone, 8) == {"kind": "apply", "who": ["jo"], "events": [{"kind": "blow", "damage": "3D"}]}
+    assert await called_off() == {"kind": "apply", "who": ["jo"], "events": [{"kind": "blow", "damage": "3D"}]}
 
 
 async def test_the_odds_by_end_keep_a_travellers_wounds(open_page):

@@ -180,8 +180,8 @@ async def test_a_grenade_a_move_an_unlisted_attack_and_a_wait(phone):
     assert (thrown["ground"], thrown["tags"]) == (True, ["silver", "holy"])
     assert thrown["caught"] == [{"who": "ogre", "aside": 9}]
 
-    await phone.play(NEXT)
-    await phone.play(NEXT)
+    await phone.play(NEXT, NEXT)
+    await phone.view()
     await phone.tap("Move", phone.move.get_by_role("group", name="Maneuver"))
     await phone.move.get_by_label("Yards", exact=True).fill("1")
     await phone.tap(starting(phone, "Move to a distance"))
