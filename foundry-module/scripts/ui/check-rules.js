@@ -37,7 +37,7 @@ export async function connection() {
   if (!service || !(absent || isWanted(service))) return [fault];
   const found = await serviceFindings(service);
   if (found[0].ok) await loaded();
-  return found[0].ok ? found : [...found, fault];
+  return found[0].ok ? found : [fault, ...found];
 }
 
 /** Whether there is any sign that this GM has a service. @param {ServiceClient} service */
