@@ -12,7 +12,7 @@ from knockdown.engine.odds import odds
 from knockdown.engine.resolve import resolve
 from knockdown.engine.ruleset import Extra, Job, Ruleset
 from knockdown.engine.wire import Done, Input, Odds, Waiting
-from knockdown.rpc import characters, fights, sheets
+from knockdown.rpc import characters, fights, sheets, what_if
 from knockdown.rpc.method import Method, at_once
 from knockdown.rpc.seeds import new_seed, seed_for
 from knockdown.rules import RULESETS
@@ -90,6 +90,7 @@ METHODS = {
     "service.hello": Method("Agree a protocol, and give the token.", Hello, Greeting, at_once(_hello), {"protocol": 1}),
     **{name: method for ruleset in RULESETS.values() for name, method in _methods_of(ruleset).items()},
     **fights.METHODS,
+    **what_if.METHODS,
     **characters.METHODS,
     **sheets.METHODS,
 }

@@ -11,13 +11,13 @@ from knockdown.cli.fight.store import FightFile
 from knockdown.cli.files import json_option
 from knockdown.cli.hit import option_value, pairs
 from knockdown.cli.show import as_json, say, warn
-from knockdown.cli.simulate import even as evening
 from knockdown.cli.simulate import views
 from knockdown.cli.simulate.lineup import SAMPLE_FIGHT, Lineups, with_options
 from knockdown.cli.simulate.retelling import retell
 from knockdown.cli.simulate.running import BATCH, Cores, SetUp, Tally, all_cores, simulation_of
 from knockdown.engine.limits import MAX_NUMBER, MAX_ROUNDS
 from knockdown.engine.tactics import Json
+from knockdown.fight.simulation import comparing, evening
 from knockdown.fight.simulation.wire import USUAL_ROUNDS, USUAL_RUNS, Simulated
 from knockdown.rpc.seeds import new_seed
 from knockdown.rules import RULESETS
@@ -127,7 +127,7 @@ def _whole_fight(lineups: Lineups, name: str) -> Json:
 def _report(tally: Tally, set_ups: Sequence[SetUp], json_out: bool) -> None:
     first, *rest = tally.results(set_ups)
     warn(dict.fromkeys(warning for each in (first, *rest) for warning in each.warnings))
-    change = views.difference(tally.gained, tally.lost, first.runs)
+    change = comparing.difference(tally.gained, tally.lost, first.runs)
     if json_out:
         as_json(to_builtins({"first": first, "second": rest[0], "difference": change} if rest else first))
     elif rest:

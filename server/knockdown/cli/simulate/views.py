@@ -1,12 +1,11 @@
 """A simulation's results on a terminal."""
 
 from collections.abc import Mapping, Sequence
-from math import sqrt
 
 from knockdown.cli.fight.columns import width
 from knockdown.cli.show import say
-from knockdown.cli.simulate.even import MOST_COPIES, lead
-from knockdown.fight.simulation.report import Z, percent
+from knockdown.fight.simulation import comparing, evening
+from knockdown.fight.simulation.report import percent
 from knockdown.fight.simulation.wire import Chance, Report, Simulated
 
 BAR, SHORT_BAR, LONGEST_NAME, MOST_ROUND_ROWS = 30, 10, 22, 8
@@ -79,21 +78,9 @@ def _rounds(report: Report) -> None:
     _table(("Rounds", "", ""), *lines)
 
 
-def difference(gained: int, lost: int, runs: int) -> dict[str, float]:
-    """In the chance of winning. Only runs that ended differently add to its error, which is why dice are shared."""
-    change = (gained - lost) / runs
-    margin = Z * sqrt((gained + lost + 1) / runs - change * change) / sqrt(runs + 2)  # as if each had happened by half
-    return {"change": change, "low": max(-1, change - margin), "high": min(1, change + margin)}
-
-
 def comparison(first: Simulated, second: Simulated, change: Mapping[str, float]) -> None:
     one, other, label = first.report, second.report, first.report.sides[0].label
-    points = f"{100 * change['change']:+.1f} points ({100 * change['low']:+.1f} to {100 * change['high']:+.1f})"
-    if change["low"] <= 0 <= change["high"]:
-        say(f"No clear difference for {label}: {points} in the chance to win.", bold=True)
-    else:
-        better = "better" if change["change"] > 0 else "worse"
-        say(f"The second set-up is {better} for {label}: {points} in the chance to win.", bold=True)
+    say(comparing.verdict(change, label), bold=True)
     columns = [{side.label: side.wins for side in each.sides} | {"Draw": each.draws} for each in (one, other)]
     _side_by_side("Wins", [each if first.draws or second.draws else dict(list(each.items())[:-1]) for each in columns])
     _side_by_side("Down", [{each.name: each.down for each in report.fighters} for report in (one, other)])
@@ -115,12 +102,7 @@ def _side_by_side(title: str, columns: Sequence[Mapping[str, Chance]]) -> None:
 
 def search(tried: Mapping[int, Simulated], best: int, foe: str) -> None:
     ours = tried[best].report.sides[0]
-    if best == MOST_COPIES and lead(tried[best]) > 0:
-        say(f"Even {best} of {foe} are too few, and no more were tried.", bold=True)
-    elif best == 1 and lead(tried[best]) < -0.2:
-        say(f"Even 1 of {foe} is too many: {ours.wins.text} for {ours.label}.", bold=True)
-    else:
-        say(f"The most even fight is against {best} of {foe}: {ours.wins.text} for {ours.label}.", bold=True)
+    say(evening.verdict(tried, best, foe), bold=True)
     sides = ((copies, tried[copies].report.sides[0]) for copies in sorted(tried))
     rows = (
         (f"  x{copies}", _figure(side.wins), _bar(side.wins.share, 20), _figure(side.any_dead))
