@@ -42,19 +42,21 @@ def _with(conditions: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]
 class Bout(Working, ABC, Generic[S]):
     """A ruleset subclasses this with its tables, and reads its request into `state`."""
 
+    __slots__ = ("facts", "injury", "news", "state", "wounds")
+
     CONDITIONS: ClassVar[Mapping[str, Condition]]
     MECHANICS: ClassVar[Mapping[str, tuple[Mechanic, ...]]] = {}  # by condition
     LEVELS: ClassVar[Sequence[Level]] = ()
     name = "The target"
-    already_told: tuple[str, ...] = ()  # conditions whose change the facts have put in better words
     time_told = False  # it passes for several, and the fight has said how long
-    in_a_fight = False  # one that has started
-    answers: dict[Any, Any] | None = None  # in a simulation: see `keeping`
     lead_ups = 0  # how many of the `news` only lead up to a blow
 
     def __init__(self, request: Request, source: Source, state: S) -> None:
         super().__init__(request, source)
         self.state = state
+        self.already_told: tuple[str, ...] = ()  # conditions whose change the facts have put in better words
+        self.in_a_fight = False  # one that has started
+        self.answers: dict[Any, Any] | None = None  # in a simulation: see `keeping`
         self.injury = 0
         self.wounds: list[Any] = []
         self.news: list[str] = []  # for the summary, so free of numbers

@@ -70,14 +70,17 @@ class Source(Protocol):
 
 
 class Working:
+    # Python 3.11 is slow with an object once it has 30 attributes outside slots, or one that `__init__` left out.
+    __slots__ = ("__dict__", "event", "explaining", "index", "repeats", "situation", "source", "steps", "warnings")
+
     RULES: ClassVar[Mapping[str, Rule]]
     PURPOSES: ClassVar[Mapping[str, Purpose]]
     _notices: Mapping[str, Notice] = {}  # by warning; replaced and never changed, so most requests make none
-    sends: tuple[Sent, ...] = ()
 
     def __init__(self, request: Request, source: Source) -> None:
         self.source = source
         self.explaining = True  # the odds want no working
+        self.sends: tuple[Sent, ...] = ()
         self.event: str | int = 0
         self.index = 0
         self.repeats: dict[str, int] = {}

@@ -49,7 +49,7 @@ class FighterDice:
     def claim(self, roll: Roll) -> str:
         """Gives the roll its key, and returns who throws it."""
         table, purpose = self.dice, roll.purpose
-        who = roll.who = roll.who or self._thrower(purpose)
+        who = roll.who = roll.who or (self._thrower(purpose) if self.sender else self.who)
         name = f"{purpose}.{roll.key.rpartition('.')[2]}" if table.purposes[purpose].numbered else purpose
         roll.key = table.key_for(who, name)
         table.met.add(roll.key)

@@ -94,7 +94,7 @@ class FightScene:
         combatant, known = self.fight.fighters[who].combatant, self._looks.get(who)
         if known is None or known[0] is not combatant:
             with _About(who):
-                known = self._looks[who] = combatant, self._begin(who, [])
+                known = self._looks[who] = combatant, self.new_bout(who)
         return known[1]
 
     def close(self) -> None:
@@ -114,7 +114,9 @@ class FightScene:
         bout.source = FighterDice(self.dice, who, sender)
         return bout
 
-    def _begin(self, who: str, events: Sequence[Event], sender: str | None = None, modifiers: Any = None) -> Bout[Any]:
+    def new_bout(
+        self, who: str, events: Sequence[Event] = (), sender: str | None = None, modifiers: Any = None
+    ) -> Bout[Any]:
         ruleset = self.game.ruleset
         request = ruleset.request(combatant=self.sheet(who), events=events, options=self.options, modifiers=modifiers)
         bout = ruleset.begin(request, FighterDice(self.dice, who, sender))
@@ -202,7 +204,7 @@ class FightScene:
             raise invalid("events", f"that makes over {MAX_COMMAND_EVENTS:,} for one command. Send fewer.", OVER_LIMIT)
         ruleset, sheet, rolls = self.game.ruleset, self.sheet(who), len(self.dice.rolls)
         with _About(who):
-            bout = self._begin(who, events, sender, modifiers) if modifiers else self._taken_over(who, sender)
+            bout = self.new_bout(who, events, sender, modifiers) if modifiers else self._taken_over(who, sender)
             bout.event, bout.time_told = self.dice.command, time_told
             try:
                 finish(apply_events(ruleset, bout, events, [self.dice.command] * len(events)))

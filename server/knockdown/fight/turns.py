@@ -76,8 +76,9 @@ def open_next(scene: "FightScene") -> None:
 
 
 def _open_in_this_round(scene: "FightScene") -> bool:
-    for who in scene.order:
-        if scene[who].went >= scene.fight.round:
+    fight = scene.fight
+    for who in fight.order:
+        if fight.fighters[who].went >= fight.round:
             continue
         if scene.can_act(who):
             _open(scene, who)

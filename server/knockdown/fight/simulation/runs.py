@@ -1,6 +1,7 @@
 """One fight, made ready once and then played out any number of times."""
 
 from collections.abc import Mapping
+from copy import copy
 from typing import Any
 
 from msgspec import Struct, to_builtins
@@ -17,7 +18,7 @@ from knockdown.fight.dice import CommandDice
 from knockdown.fight.game import game_called
 from knockdown.fight.play import Umpire
 from knockdown.fight.scene import FightScene
-from knockdown.fight.simulation.scene import QuickDice, QuickScene, silent_copy
+from knockdown.fight.simulation.scene import QuickDice, QuickScene, silenced
 from knockdown.fight.state import Fight
 from knockdown.fight.wire import Dicing, NextTurn, Start
 
@@ -39,7 +40,9 @@ class Trials:
         self._harms: dict[tuple[str, Event], float] = {}
 
     def stand_in(self, who: str) -> Bout[Any]:
-        return silent_copy(self.opening.look(who), QuickDice(self._dice, ""), self._answers[who])
+        twin = copy(self.opening.look(who))
+        twin.state, twin.news, twin.wounds, twin.warnings = copy(twin.state), [], [], []
+        return silenced(twin, QuickDice(self._dice, ""), self._answers[who])
 
     def harm(self, who: str, blow: Event, toughness: int) -> float:
         if (who, blow) not in self._harms:
@@ -113,7 +116,8 @@ class Simulation:
             """Returns whether the fight goes on."""
             if record is not None:
                 record.append(to_builtins(replace(command, id=command_id)))
-            scene.begin_command(command_id)
+            scene.dice.command = command_id
+            scene.dice.met.clear()
             handler(scene, command)
             tactics.tidy(scene)
             if not scene.up_changed:

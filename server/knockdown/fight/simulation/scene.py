@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from copy import copy
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from knockdown.engine.bout import Bout
 from knockdown.engine.dice import Dice, seeded_faces
@@ -32,18 +32,13 @@ class QuickDice(FighterDice):
             roll.choice = choices[0]
             return
         self.claim(roll)
-        roll.faces = dice.take(seeded_faces(self.dice.seed, roll.key, dice.count))
-        roll.total = dice.total(roll.faces)
+        roll.faces = faces = dice.take(seeded_faces(self.dice.seed, roll.key, dice.count))
+        roll.total = dice.total(faces)
 
 
-def silent_copy(bout: Bout[Any], source: Source, answers: dict[Any, Any]) -> Bout[Any]:
-    twin = object.__new__(type(bout))
-    for name, value in vars(bout).items():  # one by one, so that Python keeps its quick way to read them
-        setattr(twin, name, value)
-    twin.state, twin.source, twin.explaining = copy(bout.state), source, False
-    twin.in_a_fight, twin.answers = True, answers
-    twin.news, twin.wounds, twin.warnings, twin.repeats = [], [], [], {}
-    return twin
+def silenced(bout: Bout[Any], source: Source, answers: dict[Any, Any]) -> Bout[Any]:
+    bout.source, bout.explaining, bout.in_a_fight, bout.answers = source, False, True, answers
+    return bout
 
 
 class QuickScene(FightScene):
@@ -53,7 +48,7 @@ class QuickScene(FightScene):
         super().__init__(opening.game, opening.fight, opening.options, CommandDice(opening.game, Dicing(), "", 0))
         self.opening, self.out, self._handlers = opening, out, opening.game.ruleset.handlers
         self.bouts = {
-            who: silent_copy(opening.look(who), QuickDice(self.dice, who), {}) for who in opening.fight.fighters
+            who: silenced(opening.new_bout(who), QuickDice(self.dice, who), {}) for who in opening.fight.fighters
         }
         self.up: set[str] = set()
         self.up_changed = True
@@ -63,16 +58,17 @@ class QuickScene(FightScene):
         self.begin_run(opening.fight, "")
 
     def begin_run(self, fight: Fight, seed: str) -> None:
-        self.fight = replace(fight, order=list(fight.order), fighters=dict(fight.fighters))
+        fighters = {who: copy(fighter) for who, fighter in fight.fighters.items()}
+        self.fight = replace(fight, order=list(fight.order), fighters=fighters)
         self.dice.seed, self.up_changed = seed, True
         for who, bout in self.bouts.items():
             bout.state, bout.news, bout.wounds = copy(self.opening.look(who).state), [], []
             self._marks[who] = dict(fight.fighters[who].marks)
             self._take_stock(who, bout.state.conditions)
 
-    def begin_command(self, command_id: str) -> None:
-        self.dice.command = command_id
-        self.dice.met.clear()
+    def change(self, who: str, **fields: Any) -> None:
+        for name, value in fields.items():
+            force_setattr(self.fight.fighters[who], name, value)  # each run has its own copies
 
     def look(self, who: str) -> Bout[Any]:
         return self.bouts[who]

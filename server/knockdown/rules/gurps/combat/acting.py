@@ -119,7 +119,7 @@ def _feint_with(scene: Scene, turn: Turn, attack: Attack) -> Mode:
 
 
 def _ready(scene: Scene, turn: Turn, command: GurpsAct, declare: Stage) -> None:
-    names = [name for name, _ in readying.needs(scene.look(turn.who))]
+    names = [] if command.weapon else [name for name, _ in readying.needs(scene.look(turn.who))]
     if command.weapon is None and len(names) != 1:
         choices = f": {listed(names, 'or')}" if names else ""
         raise invalid("weapon", f"missing. Say what to ready{choices}.", choices=names)

@@ -25,7 +25,8 @@ ALWAYS_MISSES = 17
 
 def is_stopped(fighter: Fighter) -> bool:
     """Since the maneuver began: by a Wait, a critical miss, or the cost of extra effort."""
-    return fighter.has("dead") or fighter.is_out() or fighter.is_stunned() or stance_of(fighter).stumbling
+    is_down = fighter.state.conditions and (fighter.has("dead") or fighter.is_out() or fighter.is_stunned())
+    return bool(is_down) or stance_of(fighter).stumbling
 
 
 def give_up(fighter: Fighter, error: KnockdownError) -> None:
@@ -137,7 +138,8 @@ def outcome(
     fighter: Fighter, planned: Plan, thrown: Thrown, place: Place, deed: str, where: str = ""
 ) -> Attacked | None:
     """Tells the result. Returns what the target must defend against, if anything."""
-    fighter.tell(deed + where, deed)
+    if fighter.explaining:
+        fighter.tell(deed + where, deed)
     if thrown.verdict.success:
         return _on_target(fighter, planned, thrown)
     if thrown.total == thrown.target + 1 and thrown.total < ALWAYS_MISSES and place.role in TORSO_ON_A_NEAR_MISS:
@@ -149,11 +151,18 @@ def outcome(
 
 
 def _on_target(fighter: Fighter, planned: Plan, thrown: Thrown) -> Attacked:
+    hits, critical = planned.most_hits, thrown.verdict.critical
+    if hits > 1:
+        hits = min(MOST_HITS, hits, 1 + max(0, thrown.target - thrown.total) // planned.rcl)
+    if fighter.explaining:
+        _tell_hits(fighter, planned, thrown, hits)
+    return replace(planned.attacked, hits=hits, critical=critical) if critical or hits > 1 else planned.attacked
+
+
+def _tell_hits(fighter: Fighter, planned: Plan, thrown: Thrown, hits: int) -> None:
     margin, critical = max(0, thrown.target - thrown.total), thrown.verdict.critical
-    hits = min(MOST_HITS, planned.most_hits, 1 + margin // planned.rcl)
     news = "scores a critical hit" if critical else "is on target"
     if planned.most_hits > 1:
         fighter.step("burst.hits", f"A margin of {margin} at Rcl {planned.rcl}: {counted(hits, 'hit')}.")
         news += f" with {hits} of {planned.most_hits} {'pellets' if planned.most_hits > planned.shots else 'shots'}"
     fighter.tell(f"{news} {thrown.shown}")
-    return replace(planned.attacked, hits=hits, critical=critical) if critical or hits > 1 else planned.attacked

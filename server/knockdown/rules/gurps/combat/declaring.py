@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +21,11 @@ from knockdown.rules.gurps.combat.weapons import Mode
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.state import State
 
+_BEARS_ON_AN_ATTACK = attrgetter(
+    *("conditions", "crippled", "stance", "held", "gear", "focus", "hold"),
+    *("shock", "shock_doubled", "late_shock", "late_shock_doubled"),
+)
+
 
 class Declared(Struct, frozen=True):
     attack: Attack
@@ -29,12 +35,13 @@ class Declared(Struct, frozen=True):
 
 def turn_of(scene: Scene, who: str, command: GurpsAct) -> Turn:
     fighter: Fighter = scene.look(who)
-    turn = Turn(who, command.maneuver, _option(command), command.overrule, stance_of(fighter).maneuver == "wait")
+    taken = stance_of(fighter).maneuver
+    turn = Turn(who, command.maneuver, _option(command), command.overrule, taken == "wait")
     if turn.waited:
         turn.forbid(_why_no_response(fighter, turn))
     elif who != scene.acting:
         turn.forbid(f"It is not {fighter.name}'s turn.")
-    else:
+    elif taken:
         turn.forbid(_why_not_again(fighter, turn))
     return turn
 
@@ -61,7 +68,7 @@ def _why_no_response(fighter: Fighter, turn: Turn) -> str | None:
 def _why_not_again(fighter: Fighter, turn: Turn) -> str | None:
     """A maneuver with several attacks may be sent one attack at a time."""
     stance = stance_of(fighter)
-    if not stance.maneuver or turn.maneuver == stance.maneuver == "do_nothing":
+    if turn.maneuver == stance.maneuver == "do_nothing":
         return None
     is_the_same = (stance.maneuver, stance.option) == (turn.maneuver, turn.option)
     if is_the_same and 0 < stance.attacks < attacks_allowed(fighter, turn.option):
@@ -96,9 +103,7 @@ def _filled_in(scene: Scene, fighter: Fighter, turn: Turn, attack: Attack) -> De
 
 
 def _readiness(state: State) -> Hashable:
-    shock = state.shock, state.shock_doubled, state.late_shock, state.late_shock_doubled
-    body = state.conditions, state.crippled, state.hp >= 0, shock
-    return body, state.stance, state.held, state.gear, state.focus, state.hold
+    return _BEARS_ON_AN_ATTACK(state), state.hp >= 0
 
 
 @kept(_readiness)

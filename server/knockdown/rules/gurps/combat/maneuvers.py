@@ -2,10 +2,12 @@
 
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from knockdown.engine.errors import quoted
 from knockdown.engine.keeping import kept
 from knockdown.engine.names import counted, fold
-from knockdown.rules.gurps.combat.gear import set_stance, stance_of
+from knockdown.rules.gurps.combat.gear import stance_of
 from knockdown.rules.gurps.combat.movement import UPRIGHT, is_free_change, posture_of, take_posture
 from knockdown.rules.gurps.combat.scores import level_of
 from knockdown.rules.gurps.combat.stance import Focus, Stance
@@ -48,7 +50,7 @@ _SPELLINGS |= {"aoasuppress": ("all_out_attack", ""), "aoaranged": ("all_out_att
 
 def read_maneuver(fighter: Fighter, name: str) -> tuple[str, str] | None:
     """The maneuver and its option, from a tabletop's spelling."""
-    known = _SPELLINGS.get(fold(name).replace("increased", ""))
+    known = (name, "") if name in LABELS else _SPELLINGS.get(fold(name).replace("increased", ""))
     if name.strip() and not known:
         fighter.warn(f"The maneuver {quoted(name)} is not known, so it changes nothing.", "unknown_maneuver")
     return known
@@ -98,6 +100,8 @@ def attacks_allowed(fighter: Fighter, option: str) -> int:
 def why_not(fighter: Fighter, maneuver: str, option: str = "") -> str | None:
     if maneuver != "do_nothing" and (why := must_do_nothing(fighter)):
         return why
+    if not fighter.state.conditions:
+        return None
     if fighter.has("berserk") and maneuver not in WHILE_BERSERK and not must_do_nothing(fighter):
         return f"{fighter.name} is berserk, and must make an All-Out Attack."
     if fighter.has("grappled") and (maneuver in NOT_WHILE_HELD or option == "feint"):
@@ -119,7 +123,7 @@ def why_no_posture(fighter: Fighter, maneuver: str, posture: str) -> str | None:
 
 
 def declare(fighter: Fighter, maneuver: str, option: str, posture: str | None) -> None:
-    set_stance(fighter, maneuver=maneuver, option=option)
+    fighter.state.stance = replace(stance_of(fighter), maneuver=maneuver, option=option)
     if fighter.explaining:
         fighter.step("maneuver.table", f"{label_of(maneuver, option)}.")
     fighter.state.idle = maneuver == "do_nothing" and fighter.state.in_turn

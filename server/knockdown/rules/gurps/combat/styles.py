@@ -6,6 +6,9 @@ advanced.
 
 from collections.abc import Container, Iterator, Sequence
 
+from msgspec import json
+from msgspec.structs import replace
+
 from knockdown.engine.styles import Styles, Trials
 from knockdown.engine.tactics import Scene
 from knockdown.rules.gurps.combat import field, gear, maneuvers
@@ -31,6 +34,8 @@ class GurpsStyles(Styles):
             distance = min(self._told.values(), default=USUAL_YARDS if shooting else 1)
         self.distance = self._opening = max(1, distance)
         self._is_spread = self._opening > 1 or any(opening.marks(who).get("yards") for who in opening.order)
+        firsts: dict[bytes, str] = {}
+        self._first_like = {who: firsts.setdefault(_likeness(opening, who), who) for who in opening.order}
         self._advanced: dict[str, float] = {}
         self._chosen: dict[Situation, Choice] = {}
 
@@ -78,15 +83,35 @@ class GurpsStyles(Styles):
                 state.stance,
                 guard_of(scene.look(foe)),
             )
-            choice = self._chosen.get(situation)
-            if choice is None:
-                if len(self._chosen) >= MOST_KEPT:
-                    self._chosen.clear()
-                choice = self._chosen[situation] = Weighing(self.trials, self.style[who], situation).choice()
+            choice = self._chosen.get(situation) or self._choose(situation)
             if choice.move is None:
                 return
             self._advanced[who] += choice.advance
             yield choice.move
+
+    def _choose(self, situation: Situation) -> Choice:
+        """Five goblins of one sheet weigh things alike, unless an aim, a grip or an earlier attack names someone."""
+        who, foe = self._first_like[situation.who], self._first_like[situation.foe]
+        if (who, foe) == (situation.who, situation.foe) or situation.focus or situation.hold or situation.stance:
+            choice = Weighing(self.trials, self.style[situation.who], situation).choice()
+        else:
+            alike = replace(situation, who=who, foe=foe)
+            choice = _aimed_at(self._chosen.get(alike) or self._choose(alike), situation.foe)
+        if len(self._chosen) >= MOST_KEPT:
+            self._chosen.clear()
+        self._chosen[situation] = choice
+        return choice
+
+
+def _aimed_at(choice: Choice, foe: str) -> Choice:
+    if (move := choice.move) is None:
+        return choice
+    attacks = tuple([replace(attack, target=foe) for attack in move.attacks])
+    return replace(choice, move=replace(move, attacks=attacks, target=move.target and foe))
+
+
+def _likeness(scene: Scene, who: str) -> bytes:
+    return json.encode([replace(scene.sheet(who), name=""), scene.foes(who), scene.can_act(who)])
 
 
 def _has_a_move_left(fighter: Fighter) -> bool:

@@ -1,6 +1,7 @@
 """What lies between a blow and a part: the sheet's DR, the layers that make it up, and cover."""
 
 from knockdown.engine.dice import ONE_DIE
+from knockdown.engine.keeping import kept, nothing
 from knockdown.engine.names import fold
 from knockdown.rules.gurps.body import PLACES, TORSO, Place, find_place, subpart
 from knockdown.rules.gurps.fighter import Fighter
@@ -11,6 +12,7 @@ from knockdown.rules.gurps.injury.threat import Threat
 SKULL_DR = 2
 
 
+@kept(nothing)
 def _sheet_dr(fighter: Fighter, kind: str | None) -> dict[str, int]:
     """The sheet's DR against this type, by the id of the part."""
     dr = fighter.sheet.dr or 0
