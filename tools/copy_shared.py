@@ -24,7 +24,8 @@ def _words() -> str:
 
 def copies() -> dict[Path, str]:
     scripts = {SCRIPTS / path.name: _copy(path) for path in sorted(SHARED.glob("*.js"))}
-    return {**scripts, MODULE / "styles/shared.css": _copy(SHARED / "shared.css"), MODULE / "lang/en.json": _words()}
+    styles = {MODULE / "styles" / path.name: _copy(path) for path in sorted(SHARED.glob("*.css"))}
+    return {**scripts, **styles, MODULE / "lang/en.json": _words()}
 
 
 if __name__ == "__main__":

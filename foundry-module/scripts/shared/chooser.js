@@ -179,13 +179,13 @@ export class Chooser {
 
 /**
  * A service answers each socket's calls in order. So a long call has a socket of its own, and closing that abandons it.
- * @param {ServiceClient} main
+ * @param {{url: string, token: string}} main
  * @param {string} method
  * @param {Json} params
  * @param {number} patience
  * @param {AbortSignal} [signal]
  */
-function callAside(main, method, params, patience, signal) {
+export function callAside(main, method, params, patience, signal) {
   const aside = new ServiceClient(main.url, main.token, () => {});
   return new Promise((resolve, reject) => {
     aside.onChange = () => aside.call(method, params, patience).then(resolve, reject);

@@ -27,7 +27,7 @@ export class Unreachable extends Error {}
 export class Silence extends Unreachable {}
 
 /** Whether it may take seconds. @param {string} method */
-export const isLong = (method) => /\.(odds|advise|simulate)$/.test(method);
+export const isLong = (method) => /\.(odds|advise|simulate|compare|even|retell)$/.test(method);
 
 /** @typedef {"connecting" | "connected" | "down" | "blocked" | "token" | "protocol"} Status */
 

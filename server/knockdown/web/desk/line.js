@@ -6,10 +6,13 @@
  * @typedef {{table: string, key: string}} Seat
  */
 
+import { callAside } from "../../shared_js/chooser.js";
 import { Refusal, ServiceClient } from "../../shared_js/client.js";
 import { plainError } from "../../shared_js/plain.js";
 import { socketAddress } from "./rules.js";
+import { setting } from "./settings.js";
 
+const LONG_CALL_MS = 60_000;
 const HEARTBEAT_MS = 10_000;
 const NO_SUCH_KEY = "It may have been withdrawn, or the table closed.";
 
@@ -70,9 +73,14 @@ export class TableLine {
     return this.#client.greeting?.rulesets ?? [];
   }
 
-  /** A `table` method is given the table and the key. @type {(method: string, params?: Json, patience?: number) => Promise<any>} */
-  call = (method, params, patience) =>
-    this.#client.call(method, method.startsWith("table.") ? { ...params, ...this.#seat } : params, patience);
+  /** A `table` method is given the table and the key. Other long work needs the service's token. @type {Rules["call"]} */
+  call = (method, params = {}, patience, signal) => {
+    const isTables = method.startsWith("table.");
+    const sent = isTables ? { ...params, ...this.#seat } : params;
+    if (!signal) return this.#client.call(method, sent, patience);
+    const token = (!isTables && setting("token")) || this.#seat.key;
+    return callAside({ url: this.#client.url, token }, method, sent, LONG_CALL_MS, signal);
+  };
 
   #onStatus() {
     const { status } = this.#client;

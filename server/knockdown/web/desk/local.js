@@ -103,7 +103,7 @@ export class LocalDesk {
   };
 
   /** @type {Desk["call"]} */
-  call = (method, params) => this.#rules.call(method, params);
+  call = (method, params, signal) => this.#rules.call(method, params, undefined, signal);
 
   /** @type {Desk["play"]} */
   play = (commands, { label, options } = {}) => {

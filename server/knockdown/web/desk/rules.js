@@ -7,7 +7,8 @@
  * @property {Status} status
  * @property {string} detail what went wrong, if the status is a failure
  * @property {string[]} games
- * @property {(method: string, params?: Json) => Promise<any>} call rejects with a Refusal, or with Unreachable
+ * @property {(method: string, params?: Json, patience?: number, signal?: AbortSignal) => Promise<any>} call rejects
+ *   with a Refusal, or with Unreachable
  * @property {EventTarget} events `change` when the status does, or which rules answer
  */
 
@@ -66,13 +67,13 @@ export class DeviceRules {
   }
 
   /** @type {Rules["call"]} */
-  call = (method, params) => {
+  call = (method, params, _patience, signal) => {
     const { service, builtIn } = this;
-    if (service && (!builtIn || method.startsWith("table."))) return service.call(method, params);
+    if (service && ((!builtIn && !signal) || method.startsWith("table."))) return service.call(method, params);
     if (!isLong(method))
       return this.#chooser.call(method, params, builtIn?.status === "connected" ? STALL_MS : undefined);
     if (service?.status === "connected") service.probe(); // a long call cannot tell a stall from work
-    return this.#chooser.call(method, params);
+    return this.#chooser.call(method, params, undefined, signal);
   };
 }
 

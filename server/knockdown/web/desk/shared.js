@@ -86,7 +86,7 @@ export class SharedDesk {
   };
 
   /** @type {Desk["call"]} */
-  call = (method, params) => this.rules.call(method, params);
+  call = (method, params, signal) => this.rules.call(method, params, undefined, signal);
 
   /** @type {Desk["play"]} */
   play = (commands, { label, options } = {}) => {

@@ -85,7 +85,8 @@
  * @property {(id: string) => Promise<unknown>} dismiss forgets one of `refused`
  * @property {(dice: Dice | null, who?: string) => void} setDice for one fighter (null: as everyone), or for everyone
  * @property {() => Promise<string>} export the saved fight, as the text of a file
- * @property {(method: string, params?: Json) => Promise<any>} call a method that keeps nothing
+ * @property {(method: string, params?: Json, signal?: AbortSignal) => Promise<any>} call a method that keeps nothing.
+ *   A long one that is given a signal holds up no move, and can be abandoned.
  * @property {() => void} close
  */
 

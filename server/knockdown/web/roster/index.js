@@ -1,6 +1,7 @@
 /** Who is in the fight, in the order of turns. @import { Desk, View } from "../desk/types.js" */
 
 import { button, h } from "../../shared_js/dom.js";
+import { openWhoWins } from "../ahead/index.js";
 import { attempt } from "../ui/notices.js";
 import { showPanel } from "../ui/panels.js";
 import { redraw, redrawFor } from "../ui/redraw.js";
@@ -68,6 +69,7 @@ function drawCard(desk, { fight, role, yours, offered }, who, card) {
 function toolsFor(desk, isGm, count) {
   const add = { class: "small", "aria-label": "Add a fighter" };
   return [
+    isGm && count > 1 && button("Who wins?", () => openWhoWins(desk), { class: "small" }),
     isGm && count > 0 && button("Time", () => openTime(desk), { class: "small" }),
     isGm && count > 1 && button("Order", () => openOrder(desk), { class: "small" }),
     isGm && count > 0 && button("Add", () => openAddFighter(desk), add),

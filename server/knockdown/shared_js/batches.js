@@ -1,0 +1,89 @@
+/**
+ * A long question, asked a little at a time so that its answer fills in and it can be stopped.
+ * @import { Json, Translate } from "./protocol.js"
+ * @import { Child } from "./dom.js"
+ *
+ * @typedef {(method: string, params: Json, signal: AbortSignal) => Promise<any>} LongCall
+ *
+ * @typedef {object} Question
+ * @property {string} method
+ * @property {Json} params
+ * @property {(found: Json, t: Translate) => Child[]} draw
+ * @property {number} [runs] in all. Without it, batches go on until the result has a `verdict`.
+ * @property {(found: Json) => number} [runsIn] how many of those a result holds
+ * @property {boolean} [once] it takes no batches
+ */
+
+import { Unreachable } from "./client.js";
+import { button, fill, h } from "./dom.js";
+import { plainError } from "./plain.js";
+
+const BATCH_MS = 500;
+const FIRST_BATCH = 5;
+const LARGEST_BATCH = 500;
+
+/**
+ * The place for one question's progress and answer. A new question takes the place of the last.
+ * @param {LongCall} call
+ * @param {Translate} t
+ * @param {AbortSignal} closed
+ */
+export function answerBox(call, t, closed) {
+  const [answer, heard] = [h("div", { class: "kd-stack" }), h("p", { class: "kd-unseen", role: "status" })];
+  const problem = h("p", { class: "kd-problem", role: "alert" });
+  const [progress, count] = [h("progress", { "aria-label": t("ahead.progress") }), h("small")];
+  let running = new AbortController();
+  let resume = () => {};
+  const toggle = button("", () => (answer.ariaBusy ? running.abort() : resume()));
+  const bar = h("div", { class: "kd-progress", hidden: true }, progress, count, toggle);
+  closed.addEventListener("abort", () => running.abort());
+
+  /** @type {(question: Question, found?: Json) => Promise<void>} */
+  async function ask(question, found) {
+    const { method, params, draw, runs: all, runsIn, once } = question;
+    running.abort();
+    if (closed.aborted) return;
+    running = new AbortController();
+    const { signal } = running;
+    const done = () => (found && runsIn?.(found)) || 0;
+    const isOver = () => found && (once || (all ? done() >= all : found.verdict));
+    const show = () => {
+      fill(answer, found ? draw(found, t) : []);
+      if (all) progress.value = done() / all;
+      count.textContent = all ? t("ahead.count", { done: done(), all }) : "";
+    };
+    answer.ariaBusy = "true";
+    [bar.hidden, toggle.textContent, problem.textContent, heard.textContent] = [false, t("ahead.stop"), "", ""];
+    show();
+    try {
+      for (let size = FIRST_BATCH; !isOver(); show()) {
+        const [began, runs] = [performance.now(), Math.min(size, (all ?? Infinity) - done())];
+        const next = await call(method, once ? params : { ...params, runs, earlier: found }, signal);
+        signal.throwIfAborted();
+        found = next;
+        // Never less than the first, or a slow link would leave no time for work.
+        const fits = Math.round((runs * BATCH_MS) / (performance.now() - began + 1));
+        size = Math.max(FIRST_BATCH, Math.min(fits, 4 * size, LARGEST_BATCH));
+      }
+    } catch (error) {
+      if (signal !== running.signal) return;
+      if (!signal.aborted) problem.textContent = error instanceof Unreachable ? t("ahead.away") : plainError(error);
+    }
+    answer.ariaBusy = null;
+    resume = () => ask(question, found);
+    if (isOver() && document.activeElement === toggle) element.focus({ preventScroll: true });
+    bar.hidden = Boolean(isOver());
+    toggle.textContent = t(problem.textContent ? "ahead.retry" : "ahead.resume");
+    heard.textContent = answer.querySelector(".kd-verdict")?.textContent ?? "";
+  }
+
+  function clear() {
+    running.abort();
+    running = new AbortController();
+    [bar.hidden, problem.textContent, answer.ariaBusy] = [true, "", null];
+    fill(answer);
+  }
+
+  const element = h("div", { class: "kd-stack kd-answer", tabindex: -1 }, bar, problem, answer, heard);
+  return { element, ask, clear };
+}

@@ -1,0 +1,57 @@
+"""Looking ahead on the page: who wins, and advice."""
+
+import json
+import re
+
+from playwright.async_api import expect
+
+from knockdown.rpc.dispatch import answer
+from tests.pictures import picture
+from tests.web.driver import ANN, ORC
+
+COUNT_SOCKETS = """globalThis.sockets = [];
+globalThis.WebSocket = class extends WebSocket {
+  constructor(url) { super(url); sockets.push(this); }
+  send(text) { if (text.includes('"fight.simulate"')) globalThis.asked = JSON.parse(text); super.send(text); }
+};"""
+
+
+async def finished(dialog):
+    await expect(dialog.locator(".kd-answer [aria-busy]")).to_have_count(0, timeout=60_000)
+
+
+async def test_who_wins_fills_in_stops_and_answers_what_follows(open_page):
+    phone = await open_page(before=COUNT_SOCKETS)
+    dialog, verdicts = phone.dialog, phone.dialog.locator(".kd-verdict")
+    await phone.play(ANN, ORC | {"combatant": ORC["combatant"] | {"name": "<b>Orc</b>"}})
+    await phone.show("roster")
+    await phone.tap("Who wins?")
+    await expect(verdicts).to_be_visible()
+    await phone.tap("Stop")
+    await phone.tap("Go on")
+    await finished(dialog)
+    await expect(dialog).to_contain_text("1,000 fights")
+    request = await phone.page.evaluate("asked")
+    report = json.loads(answer(json.dumps(request)))["result"]["report"]
+    await expect(dialog.get_by_role("status").first).to_have_text(report["verdict"])
+    orc = next(each for each in report["fighters"] if each["who"] == "orc")
+    figures = [f"{orc[fate]['text']} {orc[fate]['interval']}" for fate in ("down", "dead")]
+    await expect(dialog.get_by_role("row", name="<b>Orc</b>").get_by_role("cell")).to_have_text(figures)
+    await picture(phone.page, "page-who-wins")
+
+    await dialog.get_by_text("How they fight").click()
+    await dialog.get_by_label("Style of foes").select_option("reckless")
+    await expect(dialog.get_by_role("row", name="<b>Orc</b>")).to_contain_text("Reckless")
+    await phone.tap("Stop")
+    for fold, button, verdict in (
+        ("Compare with the previous", "Compare", "for Heroes: [-+]"),
+        ("How many make", "Find out", "even"),
+        ("One fight, blow", "Show", r"Won by \w+ in \d+ round"),
+    ):
+        await dialog.get_by_text(fold).click()
+        await phone.tap(button)
+        await expect(verdicts.last).to_contain_text(re.compile(verdict))
+    await phone.check_access()
+    await phone.tap(dialog.get_by_role("button", name="Go on").first)
+    await phone.tap("Close")
+    assert await phone.page.evaluate("sockets.filter((each) => each.readyState < WebSocket.CLOSING).length") == 1
