@@ -12,11 +12,12 @@ from tests.bench.fights import fights
 from tests.bench.in_process import blows, exact_odds, scaling
 from tests.bench.on_the_wire import fairness, memory, speed
 from tests.bench.rest import rest
+from tests.bench.simulation import simulation
 from tests.bench.tables import tables
 
 print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
 print("| Measure | Figure | Target | Holds |\n| --- | --- | --- | --- |")
-for part in (speed, blows, exact_odds, fights, rest, memory, scaling, fairness, tables, built_in):
+for part in (speed, blows, exact_odds, fights, simulation, rest, memory, scaling, fairness, tables, built_in):
     if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
         gc.collect()
         gc.freeze()  # as the service does, and so that no part pays for what an earlier one left

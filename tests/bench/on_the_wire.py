@@ -10,6 +10,7 @@ import aiohttp
 import psutil
 
 from tests.bench.measure import RUNS, report
+from tests.bench.simulation import four_a_side
 from tests.support import HJALMARR, ROOT, Service, blow, rpc
 
 MAJOR_WOUND = json.dumps(rpc("gurps.resolve", {"combatant": HJALMARR, "events": [blow(injury=12, location="vitals")]}))
@@ -101,6 +102,7 @@ def nuisances():
         ),
         "flood of 1 MiB sheets": (json.dumps(rpc("gurps.resolve", {"combatant": sheet})), True),
         "heavy odds request": (json.dumps(rpc("gurps.odds", {"combatant": HJALMARR, "events": fight[:40]})), True),
+        "simulation": (json.dumps(rpc("fight.simulate", {"fight": four_a_side(), "runs": 10_000})), True),
     }
 
 

@@ -80,6 +80,9 @@ class Scene(Protocol):
 
     def name(self, who: str) -> str: ...
 
+    def side(self, who: str) -> str:
+        """Empty for someone who is everyone's foe."""
+
     def sheet(self, who: str) -> Any:
         """The game's own `Combatant`."""
 

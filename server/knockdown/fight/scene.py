@@ -83,6 +83,9 @@ class FightScene:
     def name(self, who: str) -> str:
         return self.fight.fighters[who].name
 
+    def side(self, who: str) -> str:
+        return self.fight.fighters[who].side
+
     def sheet(self, who: str) -> Any:
         combatant, known = self[who].combatant, self._sheets.get(who)
         if known is None or known[0] is not combatant:

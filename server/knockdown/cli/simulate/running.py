@@ -15,7 +15,7 @@ from msgspec import Struct, json
 from knockdown.engine.ruleset import finish
 from knockdown.fight.simulation import result
 from knockdown.fight.simulation.counts import added, count_in, no_runs
-from knockdown.fight.simulation.runs import Simulation
+from knockdown.fight.simulation.runs import Simulation, prepare
 from knockdown.fight.simulation.wire import Counts, Simulated
 from knockdown.fight.state import read_fight
 
@@ -55,7 +55,7 @@ class Tally(Struct):
 
 @lru_cache(maxsize=2)
 def simulation_of(set_up: SetUp) -> Simulation:
-    return Simulation(read_fight(json.decode(set_up.fight)), {}, set_up.distance, set_up.max_rounds)
+    return finish(prepare(read_fight(json.decode(set_up.fight)), {}, set_up.distance, set_up.max_rounds))
 
 
 def _play(batch: Batch) -> Tally:

@@ -9,13 +9,13 @@ from knockdown.engine.limits import MAX_SIMULATED_TURNS
 from knockdown.engine.ruleset import Job
 from knockdown.fight.simulation.counts import added, check_earlier, count, no_runs
 from knockdown.fight.simulation.report import doubts, report
-from knockdown.fight.simulation.runs import Simulation
+from knockdown.fight.simulation.runs import Simulation, prepare
 from knockdown.fight.simulation.wire import Counts, Simulate, Simulated
 from knockdown.fight.state import read_fight
 
 
 def simulate(request: Simulate, seed: str) -> Job[Simulated]:
-    simulation = Simulation(read_fight(request.fight), request.styles, request.distance, request.max_rounds)
+    simulation = yield from prepare(read_fight(request.fight), request.styles, request.distance, request.max_rounds)
     earlier = request.earlier or no_runs(simulation, seed, request.first or 0)
     check_earlier(earlier, simulation)
     first = earlier.first + earlier.runs

@@ -22,7 +22,6 @@ from knockdown.fight.simulation.scene import QuickDice, QuickScene, silenced
 from knockdown.fight.state import Fight
 from knockdown.fight.wire import Dicing, NextTurn, Start
 
-TURNS_PER_PAUSE = 10
 THROWS_OF_A_TRIAL = 12
 OUTCOME_WORTH = {"up": 0, "stunned": 0.5, "unconscious": 1, "dead": 1}
 LEAST_HARM = 0.001  # a critical hit may get through anything
@@ -76,10 +75,11 @@ class Script(Struct):
 
 
 class Simulation:
-    def __init__(self, fight: Fight, styles: Mapping[str, str], distance: float | None, max_rounds: int) -> None:
-        self.game, self.max_rounds = game_called(fight.ruleset), max_rounds
-        self.fight = _with_styles(fight, styles)
-        self.opening = Umpire(self.game, Dicing(), "").scene(self.fight)
+    """`prepare` makes one."""
+
+    def __init__(self, opening: FightScene, distance: float | None, max_rounds: int) -> None:
+        self.game, self.opening, self.max_rounds = opening.game, opening, max_rounds
+        self.fight = fight = opening.fight
         self.sides = sides_of(fight)
         self.styles = self.game.ruleset.styles(Trials(self.opening), distance)
         self.out = self.game.tactics.DOWN | self.styles.also_out()
@@ -135,10 +135,17 @@ class Simulation:
             if not goes_on or (fight.round - before >= self.max_rounds and not scene.still_to_act()):
                 break
             goes_on = send(_NEXT, f"0:{label}", turns.next_turn)
-            if played % TURNS_PER_PAUSE == 0:
-                yield
+            yield
         left = {self.sides[who] for who in scene.up}
         return Ending(left.pop() if len(left) == 1 else None, min(self.max_rounds, fight.round - before), played)
+
+
+def prepare(fight: Fight, styles: Mapping[str, str], distance: float | None, max_rounds: int) -> Job[Simulation]:
+    opening = Umpire(game_called(fight.ruleset), Dicing(), "").scene(_with_styles(fight, styles))
+    for who in opening.order:
+        opening.look(who)
+        yield
+    return Simulation(opening, distance, max_rounds)
 
 
 def sides_of(fight: Fight) -> dict[str, str]:

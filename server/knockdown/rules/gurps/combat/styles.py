@@ -27,8 +27,7 @@ class GurpsStyles(Styles):
     def __init__(self, trials: Trials, distance: float | None) -> None:
         super().__init__(trials, distance)
         opening = trials.opening
-        pairs = ((who, foe, field.distance(opening, who, foe)) for who in opening.order for foe in opening.foes(who))
-        self._told = {(who, foe): yards for who, foe, yards in pairs if yards is not None and distance is None}
+        self._told = dict(_distances_told(opening)) if distance is None else {}
         if distance is None:
             shooting = any(map(self._would_rather_shoot, filter(opening.can_act, opening.order)))
             distance = min(self._told.values(), default=USUAL_YARDS if shooting else 1)
@@ -103,6 +102,13 @@ class GurpsStyles(Styles):
         return choice
 
 
+def _distances_told(scene: Scene) -> Iterator[tuple[tuple[str, str], float]]:
+    for who in (who for who in scene.order if scene.marks(who).get("yards") and scene.can_act(who)):
+        for foe in scene.foes(who):
+            if (yards := field.distance(scene, who, foe)) is not None:
+                yield from (((who, foe), yards), ((foe, who), yards))
+
+
 def _aimed_at(choice: Choice, foe: str) -> Choice:
     if (move := choice.move) is None:
         return choice
@@ -111,7 +117,7 @@ def _aimed_at(choice: Choice, foe: str) -> Choice:
 
 
 def _likeness(scene: Scene, who: str) -> bytes:
-    return json.encode([replace(scene.sheet(who), name=""), scene.foes(who), scene.can_act(who)])
+    return json.encode([replace(scene.sheet(who), name=""), scene.side(who) or [who]])
 
 
 def _has_a_move_left(fighter: Fighter) -> bool:
