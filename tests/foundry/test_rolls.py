@@ -37,7 +37,7 @@ async def test_each_roll_is_told_once_to_its_roller_with_what_its_modifiers_show
     aimed = ["-5 auf Angriff Nacken", "-2 to hit (Deceptive Attack)", "-2 to hit (Deceptive Attack)", "+8 luck"]
     event = {
         "kind": "attacked", "from_sheet": True, "weapon": "Axe", "mode": "Swung", "damage": "2d+1 cut", "by": "melee",
-        "attacker_st": 12, "hits": 1, "critical": False, "location": "Neck", "penalty": 2,
+        "attacker_st": 12, "hits": 1, "critical": False, "location": "Neck", "deceptive_cost": 4,
         "location_hint": "torso",
     }  # fmt: skip
     who = {"actor": hero, "token": "Ann", "secrecy": None}
@@ -52,12 +52,12 @@ async def test_each_roll_is_told_once_to_its_roller_with_what_its_modifiers_show
 
     await maneuver(ann, hero, "aoa_strong")
     wild = await attack("Axe", 4, ["+4 to hit (Telegraphic Attack)", "-1 Arm in a sling"], keys=["Control"])
-    assert wild.items() >= {"outcome": "critical_hit", "strong": True, "penalty": -2, "secrecy": "blind"}.items()
+    assert wild.items() >= {"outcome": "critical_hit", "strong": True, "telegraphic": True, "secrecy": "blind"}.items()
     assert (wild["location"], wild["assumed"]) == ("Torso", ["location", "from"])
     sly = await attack("Axe", 5, ["-5 to hit Skull, from behind"])
     assert (sly["location"], sly["from"], sly["assumed"]) == ("Skull", "behind", ["penalty"])
     assert (await attack("Axe", 5, ["-7 to hit Nose [front only, *hit chest]"]))["location"] == "Face"
-    assert (await attack("Bow", 5, ["-8 to hit Chinks in armor (torso) [½ DR]"]))["divisor"] == 2
+    assert (await attack("Bow", 5, ["-8 to hit Chinks in armor (torso) [½ DR]"]))["chinks"] is True
     burst = await attack("SMG", 7, ["-2 to hit Right Arm"], shots=5, keys=["Shift"])
     assert burst.items() >= {"hits": 3, "by": "bullet", "location": "Right Arm", "secrecy": "whispered"}.items()
     assert not {"strong", "tight_beam"} & burst.keys()

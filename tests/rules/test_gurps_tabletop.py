@@ -81,6 +81,38 @@ def test_parries_count_once_each_whoever_rolled_them_until_the_next_turn():
     assert sword(resolve(third["combatant"], {"kind": "turn_start"})["combatant"], 0) == 12
 
 
+def test_a_defense_rolled_on_the_prompt_and_again_on_the_sheet_counts_once():
+    prompted = defended(ANN, "parry:Axe")["combatant"]
+    offered = [scores(prompted, parries=["Axe"] * counted) for counted in (0, 1, 2)]
+    assert [each.get("parry:Axe", each["parry"]) for each in offered] == [7, 7, 3]
+    # The sheet's score has its own count in it, so nothing more comes off.
+    second = defended(prompted, "parry:Axe=7", parries=["Axe"])
+    assert (second["rolls"][1]["target"], second["notices"]) == (7, [])
+    twice = {"combatant": defended(ANN, "block")["combatant"], "options": {"multiple_blocks": True}, "ask": True}
+    ask = knockdown.call("gurps.resolve", twice | {"events": [ATTACK | {"defender": {"blocks": 1}}]})["ask"]
+    assert {"id": "block", "label": "Block", "score": 6} in ask["options"]
+
+
+@pytest.mark.parametrize(
+    ("shown", "dodge"),
+    [
+        ({"deceptive_cost": 4}, 9), ({"deceptive_cost": 5}, 9), ({"deceptive_cost": 2, "penalty": 3}, 7),
+        ({"telegraphic": True}, 13), ({"telegraphic": True, "deceptive_cost": 2}, 10),
+    ],
+)  # fmt: skip
+def test_what_the_rolls_modifiers_do_to_the_defense(shown, dodge):
+    assert resolve(ANN, ATTACK | shown, defense_choice="dodge", defense=8)["rolls"][1]["target"] == dodge
+
+
+@pytest.mark.parametrize(("damage", "hp", "told"), [("2d cr", 24, []), ("2d(4) cr", 22, ["chinks_left_out"])])
+def test_chinks_halve_dr_unless_the_weapon_has_a_divisor(damage, hp, told):
+    attack = ATTACK | {"damage": damage, "dr": 8, "chinks": True}
+    result = knockdown.call(
+        "gurps.resolve", {"combatant": ANN, "events": [attack], "given": {"0.defense_choice": "none", "0.damage": 10}}
+    )
+    assert (result["combatant"]["hp"], list(notices(result))) == (hp, told)
+
+
 def test_a_block_a_retreat_and_an_unbalanced_attack_that_only_the_tabletop_saw():
     assert {"block", "parry:Axe", "dodge+retreat"} <= scores().keys()
     assert scores(blocks=1, retreated=True, attacked_with=["Axe"]) == {"parry": 12, "dodge": 11, "none": None}

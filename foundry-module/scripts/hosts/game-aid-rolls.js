@@ -26,7 +26,7 @@ let isWatching = false;
 
 /** An older service would refuse every request over the fields that it lacks. @param {Description | null} description */
 export const readsSheetRolls = (description) =>
-  Boolean(description?.events.some(({ id, fields }) => id === "attacked" && fields.some(({ id }) => id === "strong")));
+  Boolean(description?.events.some(({ id, fields }) => id === "attacked" && fields.some(({ id }) => id === "chinks")));
 
 /** @param {Description | null} description @returns {Finding[]} */
 export function checkRolls(description) {
@@ -140,11 +140,10 @@ function attack(actor, row, data) {
     modifiers,
     bodies.flatMap(({ where }) => where || []),
   );
-  const penalty = defensePenalty(modifiers);
+  const deceptive = shown(modifiers, "deceptive");
+  const isTelegraphic = shown(modifiers, "telegraphic") !== undefined;
   const isStrong = system.conditions?.maneuver === "aoa_strong" || shown(modifiers, "strong") !== undefined;
   const isBehind = shown(modifiers, "behind") !== undefined;
-  const atChinks = shown(modifiers, "chinks") !== undefined;
-  const hasDivisor = Boolean(row?.damage.includes("("));
   const by = row ? sentBy(row) : "melee";
   // Sheets seldom mark a tight beam, and a gun that burns is nearly always one.
   const isBeam = by === "bullet" && /\bburn\b(?!.*\bex\b)/i.test(row?.damage ?? "");
@@ -161,29 +160,22 @@ function attack(actor, row, data) {
     critical: Boolean(data.isCritSuccess),
     location: location ?? usualLocation(),
     location_hint: "torso",
-    penalty: penalty ?? 0,
+    deceptive_cost: score(-(deceptive ?? 0)),
+    telegraphic: isTelegraphic || undefined,
     from: isBehind ? "behind" : undefined,
-    divisor: atChinks && !hasDivisor ? 2 : undefined,
+    chinks: shown(modifiers, "chinks") !== undefined || undefined,
   };
   const unseen = {
     damage: !event.damage,
     location: !location,
-    penalty: penalty === undefined && !row?.isRanged,
+    penalty: deceptive === undefined && !isTelegraphic && !row?.isRanged,
     from: !isBehind,
-    divisor: atChinks && hasDivisor,
     by: !row || row.isRanged,
     tight_beam: isBeam,
     half_range: row?.isRanged,
   };
   const assumed = Object.entries(unseen).flatMap(([field, isUnseen]) => (isUnseen ? field : []));
   return { targets, outcome: event.critical ? "critical_hit" : "hit", event, assumed };
-}
-
-/** Each -2 of a Deceptive Attack is -1 to defend, and a Telegraphic Attack is +2. @param {Modifier[]} modifiers */
-function defensePenalty(modifiers) {
-  const deceptive = shown(modifiers, "deceptive");
-  if (deceptive !== undefined) return Math.max(0, Math.floor(-deceptive / 2));
-  return shown(modifiers, "telegraphic") === undefined ? undefined : -2;
 }
 
 /** Where the Game Aid's damage dialog would put the blow. */

@@ -160,6 +160,9 @@ class Attacked(Blow, frozen=True, cache_hash=True, tag="attacked"):
     flail: Annotated[bool, form("A flail")] = False
     weight: Pounds | None = None  # of the weapon
     strong: Annotated[bool, form("A strong blow", "All-Out Attack (Strong), or Mighty Blows.")] = False
+    deceptive_cost: Annotated[Score, form("Deceptive Attack's cost", "The skill given up. Each 2 is -1 to defend.")] = 0
+    telegraphic: Annotated[bool, form("Telegraphic Attack")] = False
+    chinks: Annotated[bool, form("At chinks in armor")] = False
     from_sheet: bool = False  # `weapon`, `mode` and `damage` are as a sheet spells them, and say what they can
     defender: Defender | None = None
     defense_only: bool = False  # no blow lands: the tabletop has applied the damage, and sends that as blows

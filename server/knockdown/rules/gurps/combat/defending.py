@@ -39,6 +39,8 @@ class Incoming(Struct, frozen=True, gc=False):
 def attacked(fighter: Fighter, event: Attacked) -> Next:
     if event.defender:
         tabletop.take_up_turn(fighter, event.defender)
+    if event.deceptive_cost or event.telegraphic or event.chinks:
+        event = tabletop.as_aimed(fighter, event)
     if event.from_sheet or event.strong:
         listed, event = event, tabletop.as_listed(fighter, event)
         if event.from_sheet and event.damage is None and event.injury is None:

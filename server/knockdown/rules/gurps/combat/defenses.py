@@ -119,6 +119,11 @@ def _for_all(fighter: Fighter, attack: Attacked) -> Iterator[Factor]:
         )
 
 
+def penalty_from(deceptive_levels: int, telegraphic: bool) -> int:
+    """What the way an attack is made takes off every defense."""
+    return deceptive_levels - 2 * telegraphic
+
+
 def _defense(
     fighter: Fighter, attack: Attacked, kind: Kind, base: int, own: list[Factor], mode: Mode | None = None
 ) -> Defense:

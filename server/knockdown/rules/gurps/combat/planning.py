@@ -9,7 +9,7 @@ from knockdown.engine.errors import illegal, invalid
 from knockdown.rules.gurps.combat import gear, harm, maneuvers, modifiers, scores, shooting
 from knockdown.rules.gurps.combat.acts import Attack, Bonus
 from knockdown.rules.gurps.combat.defense_choice import why_no_effort
-from knockdown.rules.gurps.combat.defenses import TRAINED_HANDS
+from knockdown.rules.gurps.combat.defenses import TRAINED_HANDS, penalty_from
 from knockdown.rules.gurps.combat.modifiers import Target
 from knockdown.rules.gurps.combat.movement import in_yards, posture_of, yards_allowed
 from knockdown.rules.gurps.combat.rolls import Factor, Trial, counting
@@ -194,7 +194,7 @@ def attacked_by(
         damage=damage,
         location=attack.location,
         by=mode.by,
-        penalty=attack.deceptive + feinted(fighter, attack, target) - (2 if attack.telegraphic else 0),
+        penalty=penalty_from(attack.deceptive, attack.telegraphic) + feinted(fighter, attack, target),
         side=attack.side,
         unaware=attack.unaware,
         attacker=turn.who,

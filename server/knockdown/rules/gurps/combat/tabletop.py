@@ -16,7 +16,20 @@ from knockdown.rules.gurps.combat.weapons import Damage, read_mode, written
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.wire import Attacked, Defender, Weapon
 
+CHINKS_DIVISOR = 2  # B400
 NOT_KNOWN = "someone else"  # whom a retreat was from, so that no foe meets its bonus again
+
+
+def as_aimed(fighter: Fighter, attack: Attacked) -> Attacked:
+    """With what the roll's modifiers showed worked into the penalty to defend and the armor divisor."""
+    penalty = defenses.penalty_from(attack.deceptive_cost // 2, attack.telegraphic and not attack.deceptive_cost)
+    attack = replace(attack, penalty=attack.penalty + penalty)
+    if not attack.chinks:
+        return attack
+    if attack.divisor is None and "(" not in str(attack.damage):
+        return replace(attack, divisor=CHINKS_DIVISOR)
+    fighter.warn("Chinks in armor are left out, as the attack has an armor divisor of its own.", "chinks_left_out")
+    return attack
 
 
 def as_listed(fighter: Fighter, attack: Attacked) -> Attacked:
@@ -63,7 +76,10 @@ def leave_to_the_gm(fighter: Fighter, attack: Attacked) -> None:
 
 
 def take_up_turn(fighter: Fighter, shown: Defender) -> None:
-    """What the tabletop has counted includes the sheet's defenses that are remembered already."""
+    """What the tabletop has counted includes the sheet's defenses that are remembered already.
+
+    One that answered no attack, after one like it that the sheet did not roll, is taken for that one rolled again.
+    """
     if not shown.in_fight:
         fighter.state.stance = None
     if shown.maneuver:
@@ -71,15 +87,15 @@ def take_up_turn(fighter: Fighter, shown: Defender) -> None:
     stance = stance_of(fighter)
     parriers = {mode.key: defenses.parrier(mode) for mode in scores.modes_of(fighter) if mode.parry}
     counted = Counter(parriers.get(key, key) for key in map(gear.key_of, shown.parries))
-    parries = tuple((counted - Counter(stance.sheet_parries)).elements())
-    blocks = max(0, shown.blocks - stance.sheet_blocks)
+    new_to_us = (counted - Counter(stance.parried_with)).elements()
+    new_on_sheet = (counted - Counter(stance.sheet_parries)).elements()
     struck = dict.fromkeys((*stance.attacked_with, *map(gear.key_of, shown.attacked_with)))
     set_stance(
         fighter,
-        parried_with=(*stance.parried_with, *parries)[-gear.MOST_REMEMBERED :],
-        sheet_parries=(*stance.sheet_parries, *parries)[-gear.MOST_REMEMBERED :],
-        blocks=stance.blocks + blocks,
-        sheet_blocks=stance.sheet_blocks + blocks,
+        parried_with=(*stance.parried_with, *new_to_us)[-gear.MOST_REMEMBERED :],
+        sheet_parries=(*stance.sheet_parries, *new_on_sheet)[-gear.MOST_REMEMBERED :],
+        blocks=max(stance.blocks, shown.blocks),
+        sheet_blocks=max(stance.sheet_blocks, shown.blocks),
         retreated_from=stance.retreated_from or (NOT_KNOWN if shown.retreated else None),
         attacked_with=tuple(struck)[-gear.MOST_REMEMBERED :],
     )
