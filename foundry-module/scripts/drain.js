@@ -2,7 +2,7 @@
 
 import { commit, finish } from "./commit.js";
 import { again } from "./entry.js";
-import { appliedFor } from "./exchange/applied.js";
+import { isOvertaken, joinedToStruck } from "./exchange/applied.js";
 import { deliverOneLetter } from "./exchange/deliver.js";
 import { isFromNewerModule, ledgerOf, ledgersOf, ordersOf } from "./flags.js";
 import { actorAt, knownActors, messageAt, report, t } from "./foundry.js";
@@ -76,6 +76,7 @@ async function takeOneStep(uuid) {
   // The card is the only way to answer, and GMs clear the chat log.
   const cardless = queue.find(({ id, state, carded }) => carded && state !== "new" && !messageAt(id));
   const head = queue.find(({ state }) => state !== "refused");
+  const joining = !unfinished && !order && joinedToStruck(actor, ledger, isReady());
   // While turns still matter, the next one's write tidies up for nothing.
   const untidy = ledger.taken.length > 0 && !ledger.ticking && !ledger.due.length;
 
@@ -83,8 +84,9 @@ async function takeOneStep(uuid) {
   else if (unfinished) await finish(actor, ledger, unfinished);
   else if (order) await commit(actor, ledger, { ...obey(actor, ledger, order), order: order.id });
   else if (stepBack) await commit(actor, ledger, rewind(actor, ledger, stepBack));
+  else if (joining) await commit(actor, ledger, joining);
   else if (cardless) await showCard(actor, cardless);
-  else if (head && ["asking", "stale", "proposed"].includes(head.state) && appliedFor(queue, head)) {
+  else if (head && isOvertaken(queue, head)) {
     await commit(actor, ledger, { entries: [again(head)] });
   } else if (head?.state === "new" && (isReady() || !needsService(head))) {
     await commit(actor, ledger, withSpareDice(ledger, head) ?? (await settle(actor, ledger, head)));

@@ -9,7 +9,7 @@
 import { askedRolls, marked } from "./asked.js";
 import { givenUp, isClock, JUST_THE_CARD } from "./entry.js";
 import { appliedFor, mayHaveCaused, mayRepeat, withApplied } from "./exchange/applied.js";
-import { attackIn } from "./exchange/attack.js";
+import { attackIn, DEFENSE, hasRolled } from "./exchange/attack.js";
 import { sendsOf } from "./exchange/sends.js";
 import { ledgerOf, UNHURT } from "./flags.js";
 import { ID } from "./foundry.js";
@@ -50,7 +50,9 @@ export async function settle(actor, ledger, queued) {
   if (answer instanceof Refusal) return refused(ledger, queued, answer);
   const answered = withAhead(queued, answer);
   if (answered) return settle(actor, ledger, answered);
-  if (applied && mayHaveCaused(entry, answer)) return withApplied(ledger, queued, applied);
+  if (applied && mayHaveCaused(entry, answer)) {
+    return withApplied(ledger, queued, applied, await hitsThatLand(actor, entry, conditions));
+  }
 
   const pause = reasonToPause(actor, ledger, entry, answer);
   if (pause) {
@@ -60,6 +62,27 @@ export async function settle(actor, ledger, queued) {
   }
   if (Hooks.call(`${ID}.preApply`, actor, answer, events) === false) return { entries: [givenUp(entry, "discarded")] };
   return resolved(actor, ledger, entry, /** @type {Done} */ (answer), shown);
+}
+
+/**
+ * A dodge may have stopped part of a burst. The rules play the attack out to say, and only the count is kept.
+ * @type {(actor: Actor, entry: Entry, conditions: string[]) => Promise<number>}
+ */
+async function hitsThatLand(actor, entry, conditions) {
+  const { events, given, seed, modifiers, before } = entry;
+  const hits = attackIn(entry)?.hits ?? 1;
+  if (hits === 1 || !hasRolled(entry, DEFENSE)) return hits;
+  const played = await resolve(actor, { pools: before, conditions }, { events, given, seed, modifiers });
+  return played.status === "done" ? hitsIn(entry, played) : hits;
+}
+
+/** One hit may wound more than once, as with a poisoned blade. @type {(entry: Entry, result: Done) => number} */
+const hitsIn = (entry, { wounds }) => Math.min(attackIn(entry)?.hits ?? 1, wounds.length);
+
+/** @type {(entry: Entry, result: Done) => Entry["struck"]} */
+function struckIn(entry, result) {
+  if (!attackIn(entry)) return entry.struck;
+  return result.wounds.length ? { hits: hitsIn(entry, result), toApply: 0 } : undefined;
 }
 
 /**
@@ -169,6 +192,7 @@ function resolved(actor, ledger, entry, result, shown) {
     result,
     ahead: undefined,
     settled: attackIn(entry) && true,
+    struck: struckIn(entry, result),
     doubt: repeats ? /** @type {const} */ ("repeated") : entry.doubt,
     after: plus(entry.after, change),
     ours: together(entry.ours ?? {}, change),

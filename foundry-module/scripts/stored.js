@@ -27,6 +27,16 @@
  *
  * @typedef {Pick<Entry, "id" | "events" | "quiet" | "blind"> & {attack: Attack}} Hit an attack roll that has succeeded
  *
+ * @typedef {object} FromDialog damage that came through the game system's dialog, and so may be an attack's
+ * @property {string} [rolledBy] the id of the actor who rolled it, if the game system says
+ * @property {string} [replaces] whoever applied it chose it in place of the damage of the attack with this id
+ * @property {boolean} [apart] whoever applied it said that it is another blow
+ *
+ * @typedef {object} Struck of an attack that has had damage, from its card or from the game system
+ * @property {number} hits how many got past the defense
+ * @property {number} toApply how many of those are still to come through the dialog, one by one
+ * @property {number} [seq] of the entry that brought the last of them
+ *
  * @typedef {object} Letter something for another actor, kept on its sender until the lead delivers it
  * @property {string} id
  * @property {number} at
@@ -52,7 +62,8 @@
  * @property {GameEvent[]} events
  * @property {Pools} before
  * @property {Pools} after
- * @property {Pools} [ours] the part of `after` that Knockdown wrote, and not the host
+ * @property {Pools} [ours] how far Knockdown itself moved the pools, as against the game system or a person: `{hp: -7}`
+ * for damage rolled on a card. It is part of `after`, and is given back before the entry is played again.
  * @property {Pools} [shift] how far corrections to earlier entries have moved `before` and `after`
  * @property {Record<string, Answer>} given every die thrown or typed for it, in case an amendment needs one again
  * @property {string[]} [used] the keys of those that its result used
@@ -61,11 +72,15 @@
  * @property {string[]} [blind] actors whose players may not learn of it
  * @property {Happening["doubt"] | "settled" | "repeated"} [doubt]
  * @property {Attack} [attack]
+ * @property {Struck} [struck]
+ * @property {FromDialog} [dialog]
  * @property {boolean} [delivered] it came from another actor, and may come again
- * @property {Record<string, Answer>} [ahead] answers given before the rules have asked, by purpose
+ * @property {Record<string, Answer>} [ahead] answers that came before their question, by purpose, such as the dice of a
+ * defense rolled on the sheet. Each moves to `given` once the rules ask for it, since only then is its key known.
  * @property {string} [reopened] a purpose that is put to a person, even for an NPC
  * @property {boolean} [rollsRest] the GM has stopped waiting for people's dice
- * @property {boolean} [settled] an attack that has had a result, though it may since have been taken back
+ * @property {boolean} [settled] an attack that has run to its end once. A correction may put it back in the queue to be
+ * played again, and it must not then be taken for an attack that still waits for its damage.
  * @property {Sent[]} [sent]
  * @property {number} [sendings] how many it has ever sent
  * @property {boolean} [fixed]
@@ -74,7 +89,8 @@
  * @property {Turn} [turn]
  * @property {Switches} [edits] conditions that the GM switched by hand just before it
  * @property {Record<string, Modifier[]>} [modifiers]
- * @property {boolean} [amended] so the result's pools overrule the host's
+ * @property {boolean} [amended] the GM has corrected it (Amend, Reroll, Give back), so the sheet is set to what the rules
+ * make of it. Otherwise damage that the game system applied stands, even where the rules would take less.
  * @property {boolean} [confirmed] the GM lets this time pass, though it could kill
  * @property {boolean} [accepted] the GM has seen the result and wants it written
  * @property {boolean} [started] it has been put to a person, so it stays first even if an earlier one arrives late

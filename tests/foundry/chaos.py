@@ -10,7 +10,7 @@ import random
 import re
 from contextlib import asynccontextmanager
 
-from tests.foundry.exchange import attack
+from tests.foundry.exchange import answer, attack, press_apply
 from tests.foundry.sheets import fighter
 from tests.foundry.table import LOCATIONS
 
@@ -81,7 +81,8 @@ class Chaos:
     async def blow(self, actor):
         where, damage = self.random.choice(list(LOCATIONS)), self.random.randint(1, 9)
         injury = max(0, damage - 2 * (where == "Skull")) * (4 if where in ("Skull", "Eye") else 1)
-        await self.gm.hit(actor, damage, location=where, type="burn", settle=False)
+        if await press_apply(self.gm, actor, damage, location=where, type="burn"):
+            await answer(self.gm, "Another blow")
         self.hp[actor] -= injury
         self.events[actor].append([{"kind": "blow", "injury": injury, "location": where}])
 

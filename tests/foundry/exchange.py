@@ -23,6 +23,23 @@ async def throw(tab, label, *faces):
     await tab.table.settle()
 
 
+async def press_apply(tab, victim, *hits, by=None, **choices):
+    """Presses Apply Injury in the damage dialog, for damage that `by` rolled. Returns whether a question came up."""
+    script = """(actor, hits, by, choices) => {
+      globalThis.dialog = new GURPS.ApplyDamageDialog(actor, hits, { attacker: by?.id, ...choices });
+      globalThis.pressed = "waits";
+      dialog.submitInjuryApply(true).then(() => { globalThis.pressed = "done"; });
+    }"""
+    await tab.run(script, victim, hits, by, choices)
+    await tab.page.wait_for_function("pressed === 'done' || document.querySelector('.kd-window')")
+    return await tab.page.evaluate("pressed !== 'done'")
+
+
+async def answer(tab, label):
+    await tab.window.get_by_role("button", name=label).click()
+    await tab.page.wait_for_function("pressed === 'done'")
+
+
 def prompts(tab):
     return tab.page.locator(".kd-ask").count()
 

@@ -32,6 +32,13 @@ async def test_a_reroll_is_asked_for_and_the_dialog_replaces_the_damage_that_it_
     await ann.set_hp(hero, 56)  # she writes it down as well
     await expect(ann.cards.last).to_contain_text("If this is the same blow")
 
+    # A dodge that waits for the GM's Apply did not cause damage that comes meanwhile.
+    await gm.setting("confirm", True)
+    await attack(gm, orc, hero, "Club")
+    await throw(ann, "Dodge (9)", 2, 2, 2)
+    await gm.hit(hero, 1)
+    await expect(gm.cards.last).to_contain_text("Ann dodges")
+
 
 async def test_a_burst_with_real_dice_names_each_hit_and_tells_the_attacker_of_a_slip(table):
     hero, orc = fighter(table, "Ann", "ann"), table.token(fighter(table, "Orc", hp=60))
@@ -44,6 +51,10 @@ async def test_a_burst_with_real_dice_names_each_hit_and_tells_the_attacker_of_a
     await ann.type_dice(6, 7)
     assert await gm.hp(orc) == 42
 
+    await attack(ann, hero, orc)
+    await expect(ann.cards.last).to_contain_text("Waiting for")
     await roll(gm, orc, "Axe")
     await gm.do("(token) => token.delete()", *table.tokens_of(orc))
-    await expect(gm.cards.last).to_contain_text("has been deleted")
+    await expect(gm.cards).to_contain_text(["has been deleted"] * 2)
+    await expect(ann.cards.last).to_contain_text("has been deleted")
+    await expect(ann.cards.last).not_to_contain_text("Waiting for")

@@ -205,8 +205,6 @@ async def test_the_sheet_and_the_dialog_answer_attacks_in_order_and_nothing_land
     await expect(ann.cards.last).to_contain_text("25 is not possible")
     await ann.type_dice(15)
     await gm.type_dice(2)
-    await gm.hit(hero, 2)
-    await expect(gm.cards.last).to_contain_text("If this is the same blow")
 
     await attack(gm, orc, hero, "Club")
     await gm.click("Roll the rest")

@@ -1,9 +1,11 @@
 /**
  * The Game Aid has no damage hook, so this wraps the one method that every button of its Apply Damage dialog ends in.
  * @import { GameEvent, Json } from "../shared/protocol.js"
+ * @import { Placing } from "../exchange/same-blow.js"
  * @import { Happening } from "./host.js"
  */
 
+import { placeDamage } from "../exchange/same-blow.js";
 import { guarded, ID, notify, report, t } from "../foundry.js";
 import { withPools } from "../pools.js";
 import { enqueue } from "../queue.js";
@@ -12,6 +14,10 @@ import { whole } from "./host.js";
 
 /** What the dialog is applying just now, by actor uuid. @type {Map<string, Happening>} */
 const applying = new Map();
+/** Dialogs whose damage someone is being asked about. @type {WeakSet<Json>} */
+const asking = new WeakSet();
+/** One press may apply its damage several times, and one answer covers them. @type {WeakMap<Json, Placing[]>} */
+const repeats = new WeakMap();
 let wrapped = false;
 
 export const isWrapped = () => wrapped;
@@ -38,21 +44,62 @@ export function wrapDialog() {
  * @param {any[]} args keepOpen, injury, publicly, and the results table unless the damage is applied directly
  */
 function resolveInjury(apply, ...args) {
-  const actor = this.actor;
+  if (asking.has(this)) return Promise.resolve(); // a second press, while the first waits for its answer
   /** @type {Happening} */
   let happening;
+  let placing;
   try {
     const [, path] = this._calculator.resource;
     happening = { ...(path === "system.HP" ? blows(this, args) : { events: [] }), quiet: !args[2] };
+    placing = repeats.get(this)?.length ? repeats.get(this)?.shift() : placed(this, path, args);
   } catch (error) {
     report(error);
     return apply(...args);
   }
+  /** @param {Placing} dialog */
+  const carryOut = async (dialog) => {
+    if (typeof dialog !== "string") return applyAs(this.actor, { ...happening, dialog }, () => apply(...args));
+    // With no answer the dialog stays open, so that the blow is still there to apply.
+    if (dialog === "same" && !args[0]) await this.close();
+  };
+  return placing instanceof Promise ? placing.then(carryOut) : carryOut(placing);
+}
+
+/** @type {(dialog: Json, path: string, args: any[]) => Placing | Promise<Placing>} */
+function placed(dialog, path, args) {
+  const [, pool] = /^system\.(HP|FP)$/.exec(path) ?? [];
+  if (!pool || args[1] < 0) return undefined;
+  const more = isDirect(args) ? 0 : count(dialog.timesToApply - 1);
+  /** @param {Placing} placing */
+  const forThePress = (placing) => {
+    asking.delete(dialog);
+    // The card's damage is replaced once. What follows is a burst's next hit, or else a blow of its own.
+    repeats.set(dialog, Array(more).fill(typeof placing === "object" ? { ...placing, replaces: undefined } : placing));
+    return placing;
+  };
+  const placing = placeDamage(dialog.actor, rollerOf(dialog), `${args[1] * (1 + more)} ${pool}`);
+  if (!(placing instanceof Promise)) return forThePress(placing);
+  asking.add(dialog);
+  // A question that cannot be shown holds nothing up.
+  return placing.catch((error) => void report(error)).then(forThePress);
+}
+
+/**
+ * The id of the actor who rolled the damage. A roll typed in chat goes by the token that is selected, which may be the
+ * victim's own, or by the user.
+ * @param {Json} dialog
+ * @returns {string | undefined}
+ */
+const rollerOf = ({ actor, _calculator: { attacker } }) =>
+  attacker !== actor.id && game.actors.get(attacker) ? attacker : undefined;
+
+/** @type {(actor: Actor, happening: Happening, apply: () => Promise<unknown>) => Promise<unknown>} */
+function applyAs(actor, happening, apply) {
   // The dialog reads HP and writes back a total, so two at once would lose one of the blows.
   return withPools(actor, async () => {
     applying.set(actor.uuid, happening);
     try {
-      const result = await apply(...args);
+      const result = await apply();
       const harmless = happening.events.length > 0 && happening.events.every(({ lost }) => !lost);
       if (harmless && applying.has(actor.uuid)) guarded(enqueue)(actor, happening); // no HP changed, so no update told us
       return result;

@@ -10,6 +10,7 @@
  * @property {boolean} [quiet] the damage was applied in secret
  * @property {"unlocated" | "direct"} [doubt] why the GM may want to amend it
  * @property {boolean} [fixed] the injury cannot be worked out again from the damage
+ * @property {import("../stored.js").FromDialog} [dialog] set while attacks are run
  * @property {boolean} [resync] the sheet was set anew, so nothing earlier can be undone
  * @property {string} [source] the host's own record of it, for `giveBack`
  * @property {Record<string, Answer>} [dice] rolls that the host made for the first event, by purpose

@@ -2,10 +2,10 @@
  * What an attack adds to its card: who struck, what was taken from the roll or assumed, and who is waited for.
  * @import { Child } from "../shared/dom.js"
  * @import { Ask, Field, GameEvent } from "../shared/protocol.js"
- * @import { Entry } from "../stored.js"
+ * @import { Attack, Entry } from "../stored.js"
  * @import { Card } from "./message.js"
  * @typedef {{text: string, assumed: boolean}} Term
- * @typedef {NonNullable<Entry["attack"]> & {damage?: string, isBurst?: boolean, terms: Term[]}} AttackShown
+ * @typedef {Attack & {damage?: string, isBurst?: boolean, toApply?: number, terms: Term[]}} AttackShown
  */
 
 import { attackIn, CHOICE, DEFENSE, weaponIn } from "../exchange/attack.js";
@@ -15,7 +15,20 @@ import { h } from "../shared/dom.js";
 import { fieldsOf } from "../shared/protocol.js";
 
 /** The fields of an attack that its card shows and the GM may amend, besides any that were assumed. */
-const TERMS = ["location", "hits", "penalty", "from", "critical", "strong", "unaware", "half_range", "divisor"];
+const TERMS = [
+  "location",
+  "hits",
+  "deceptive_cost",
+  "telegraphic",
+  "penalty",
+  "from",
+  "critical",
+  "strong",
+  "unaware",
+  "half_range",
+  "chinks",
+  "divisor",
+];
 
 /** @type {(entry: Entry, more?: string[]) => Field[]} */
 export function termsOf({ attack }, more = []) {
@@ -36,7 +49,7 @@ function spelled({ id, label, type, choices, default: usual }, event) {
 export function attackShown(entry) {
   const { attack } = entry;
   const event = attackIn(entry);
-  if (!attack || !event) return attack && { ...attack, terms: [] };
+  if (!attack || !event) return attack && { ...attack, toApply: entry.struck?.toApply, terms: [] };
   const terms = termsOf(entry)
     .map((field) => ({ field, assumed: attack.assumed.includes(field.id) }))
     .filter(({ field, assumed }) => assumed || (event[field.id] ?? field.default) !== field.default)
@@ -46,7 +59,7 @@ export function attackShown(entry) {
 
 /**
  * `Ann attacks Orc with Axe.`
- * @type {(attack: AttackShown, target: string, unveiled?: boolean) => string}
+ * @type {(attack: Attack, target: string, unveiled?: boolean) => string}
  */
 export function whoStruck({ name, weapon, unseen }, target, unveiled = false) {
   if (unseen && !unveiled) return t("attack.unseen", { target });
@@ -61,7 +74,7 @@ export function fumbleShown({ events: [event] }) {
 /** @type {(fumble: {weapon: string}, name: string) => string} */
 export const whoFumbled = ({ weapon }, name) => t(weapon ? "attack.fumbleWith" : "attack.fumble", { name, weapon });
 
-/** The GM, and the attacker's own players. @param {AttackShown} attack */
+/** The GM, and the attacker's own players. @param {Attack} attack */
 export const knowsAttacker = ({ from }) => game.user.isGM || Boolean(actorAt(from)?.isOwner);
 
 /** @param {Card["result"]} result */
@@ -81,7 +94,8 @@ export function terms(attack, result) {
   const texts = (assumed) => attack.terms.filter((term) => term.assumed === assumed).map(({ text }) => text);
   const totals = damageRolled(result);
   const rolled = totals.length > 0 && t("attack.damageRolled", { totals: totals.join(", ") });
-  const read = [...(known ? [attack.damage, rolled] : []), ...texts(false)].filter(Boolean).join(" · ");
+  const toApply = attack.toApply && t("attack.toApply", { n: attack.toApply });
+  const read = [...(known ? [attack.damage, rolled] : []), ...texts(false), toApply].filter(Boolean).join(" · ");
   const assumed = known && texts(true).join(" · ");
   return [read && h("small", {}, read), assumed && h("small", {}, t("attack.assumed", { terms: assumed }))];
 }

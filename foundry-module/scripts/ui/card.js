@@ -67,6 +67,12 @@ function entryCard(card) {
   const struck = opening(card, attack && knowsAttacker(attack));
   const underWay = state === "new" || state === "asking";
   const link = livePart((subject) => [subject && tokenLink(subject.actor)]);
+  const summary = (underWay && struck) || (mayLook && result?.status === "done" && result.line) || headline(card);
+  // Nothing is waited for once the actor is gone.
+  const top = livePart((subject) => [
+    h("p", { class: "kd-summary" }, subject || state !== "asking" ? summary : (struck ?? card.name)),
+  ]);
+  const stage = livePart((subject) => [subject && attack && progress(card, attack, mayLook)]);
   const asking = livePart((subject) => [subject ? promptOrProgress(subject, card) : gone(card)]);
   const footer = livePart((subject) => (subject?.actor.isOwner ? actions(subject, card) : []));
   const element = h(
@@ -74,12 +80,9 @@ function entryCard(card) {
     { class: `knockdown kd-card kd-${state}`, "data-actor": card.actor, "data-attacker": attack?.from },
     state === "proposed" && h("small", {}, t("card.proposed")),
     !underWay && struck && h("p", {}, struck),
-    h(
-      "p",
-      { class: "kd-summary" },
-      (underWay && struck) || (mayLook && result?.status === "done" && result.line) || headline(card),
-    ),
-    attack && !["undone", "discarded"].includes(state) && [...terms(attack, result), progress(card, attack, mayLook)],
+    top.element,
+    attack && !["undone", "discarded"].includes(state) && terms(attack, result),
+    stage.element,
     link.element,
     mayHearWhy && explanation(card),
     mayLook && [
@@ -90,7 +93,7 @@ function entryCard(card) {
     asking.element,
     footer.element,
   );
-  return { element, parts: [link, asking, footer] };
+  return { element, parts: [top, stage, link, asking, footer] };
 }
 
 /**

@@ -16,6 +16,7 @@ function traitNames(actor) {
 
 /** What all the rolls share: every box that a GM can tick or type in. */
 class Calculator {
+  attacker = undefined; // the id of the actor who rolled the damage, which its unlinked tokens share, or of a user
   hitLocation = "Torso";
   userEnteredDR = null;
   userEnteredWoundModifier = 1;
@@ -139,6 +140,8 @@ class Hit {
 }
 
 export class ApplyDamageDialog {
+  rendered = true;
+
   /** Any choice not named here is set on the calculator, as the GM's clicks would. */
   constructor(actor, hits, { location = "Torso", type = "cr", pool, times = 1, ...ticks }) {
     this.actor = actor;
@@ -146,6 +149,10 @@ export class ApplyDamageDialog {
     const rolls = hits.map((damage) => ({ damage, damageType: type, armorDivisor: 1 }));
     this._calculator = Object.assign(new Calculator(actor, rolls), { hitLocation: location }, ticks);
     if (pool) this._calculator.applyTo = pool;
+  }
+
+  async close() {
+    this.rendered = false;
   }
 
   submitDirectApply(publicly) {
@@ -159,10 +166,11 @@ export class ApplyDamageDialog {
       await this.resolveInjury(false, pointsToApply, publicly, table);
   }
 
-  async resolveInjury(_keepOpen, injury, _publicly, _results = null) {
+  async resolveInjury(keepOpen, injury, _publicly, _results = null) {
     const [pool, path] = this._calculator.resource;
     await this.actor.update(
       typed ? { [`${path}.damage`]: pool.damage + injury } : { [`${path}.value`]: pool.value - injury },
     );
+    if (!keepOpen) this.close();
   }
 }
