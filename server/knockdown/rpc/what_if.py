@@ -1,5 +1,6 @@
 """The questions that follow "who wins?": which set-up is better, how many foes are fair, and how one fight went."""
 
+from knockdown.engine.ruleset import Job
 from knockdown.fight.simulation.comparing import Compare, Compared, compare
 from knockdown.fight.simulation.evening import Even, Evened, even
 from knockdown.fight.simulation.retelling import Retell, Retold, retold
@@ -10,6 +11,12 @@ from knockdown.rpc.seeds import seed_for
 
 _DUEL = fights.METHODS["fight.simulate"].example["fight"]
 _WITH_SIDES = {**_DUEL, "fighters": {who: {**each, "side": who} for who, each in _DUEL["fighters"].items()}}
+
+
+def _retell(params: Retell) -> Job[Retold]:
+    simulation = yield from simulation_of(params)
+    return (yield from retold(simulation, params.run, seed_for(params)))
+
 
 METHODS = {
     "fight.compare": Method(
@@ -37,7 +44,7 @@ METHODS = {
         "One run of a simulation, blow by blow.",
         Retell,
         Retold,
-        lambda params: retold(simulation_of(params), params.run, seed_for(params)),
+        _retell,
         {"fight": _DUEL, "seed": "example"},
         heavy=True,
     ),

@@ -60,7 +60,8 @@ def verdict(change: Mapping[str, float], label: str) -> str:
 
 
 def compare(request: Compare, seed: str) -> Job[Compared]:
-    one, other = simulation_of(request.first), simulation_of(request.second)
+    one = yield from simulation_of(request.first)
+    other = yield from simulation_of(request.second)
     ours = next((side for side in one.sides.values() if side in other.sides.values()), None)
     if ours is None:
         raise illegal("The two set-ups have no side in common, so there is nothing to compare.")

@@ -120,7 +120,7 @@ def even(request: Even, seed: str) -> Job[Evened]:
     found: dict[int, Simulated] = {}
 
     def work_on(copies: int, runs: int, most: int) -> Job[None]:
-        simulation = simulation_of(request, _with_copies(fight, request.foe, copies))
+        simulation = yield from simulation_of(request, _with_copies(fight, request.foe, copies))
         counts = counted.get(str(copies)) or no_runs(simulation, seed)
         check_earlier(counts, simulation)
         if more := min(runs, most - counts.runs):

@@ -5,9 +5,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from knockdown.engine.limits import MAX_FIGHTERS, MAX_NUMBER, Name
+from knockdown.engine.ruleset import Job
 from knockdown.engine.tactics import Json
 from knockdown.engine.wire import Input
-from knockdown.fight.simulation.runs import Simulation
+from knockdown.fight.simulation.runs import Simulation, prepare
 from knockdown.fight.simulation.wire import USUAL_ROUNDS, Rounds
 from knockdown.fight.state import Fight, read_fight
 
@@ -23,5 +24,5 @@ class SetUp(Input, frozen=True):
     max_rounds: Rounds = USUAL_ROUNDS
 
 
-def simulation_of(set_up: SetUp, fight: Fight | None = None) -> Simulation:
-    return Simulation(fight or read_fight(set_up.fight), set_up.styles, set_up.distance, set_up.max_rounds)
+def simulation_of(set_up: SetUp, fight: Fight | None = None) -> Job[Simulation]:
+    return prepare(fight or read_fight(set_up.fight), set_up.styles, set_up.distance, set_up.max_rounds)
