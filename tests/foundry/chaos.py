@@ -8,6 +8,7 @@ import json
 import os
 import random
 import re
+from collections import Counter
 from contextlib import asynccontextmanager
 
 from tests.foundry.exchange import answer, attack, press_apply
@@ -219,7 +220,7 @@ async def play_and_check(table, outage, referee, length):
     await chaos.calm()
 
     table.forgive_late_writes()
-    rolls = 0
+    rolls = Counter()
     for actor in actors:
         combatant, (seeds, turn_seeds) = {"hp_max": 40, "ht": 13, "dodge": 9}, seeds_of(table, actor)
         assert len(seeds) == sum("round" not in events[0] for events in chaos.events[actor])
@@ -231,13 +232,15 @@ async def play_and_check(table, outage, referee, length):
             result = referee.call(
                 "gurps.resolve", combatant=combatant, events=events, seed=seed, given=given, options=options
             )
-            combatant, rolls = result["combatant"], rolls + len(result["rolls"])
+            combatant = result["combatant"]
+            rolls.update(roll["purpose"] for roll in result["rolls"])
             if count in chaos.roused[actor]:
                 combatant["conditions"] = [name for name in combatant["conditions"] if name not in ROUSED]
         shock = [f"shock{result['effects']['shock']}"] if result["effects"]["shock"] else []
         expected = sorted([*(name.replace("stunned", "stun") for name in combatant["conditions"]), *shock])
         assert ((await ann.statuses(actor)).split(), await ann.hp(actor)) == (expected, chaos.hp[actor])
         assert combatant["hp"] == chaos.hp[actor]
-    assert len(await ann.rolls()) == rolls > 10
+    assert Counter(await ann.rolls()) == rolls
+    assert rolls.total() > 10
     assert set(chaos.mishaps) == set(chaos.MISHAPS)
     assert {"defense", "damage"} <= set(await ann.rolls())
