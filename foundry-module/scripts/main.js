@@ -23,6 +23,7 @@ import { HouseRules } from "./ui/house-rules.js";
 import { noteAttacksSet } from "./ui/offer.js";
 import { refreshPanel } from "./ui/panel.js";
 import { addHudButtons } from "./ui/token-hud.js";
+import { addTrackerButton } from "./ui/who-wins.js";
 import { passTime, startClocks } from "./world-time.js";
 
 Hooks.once("init", () => {
@@ -65,6 +66,7 @@ function setup() {
   Hooks.on("renderChatMessageHTML", guarded(renderCard));
   Hooks.on("renderChatMessageHTML", guarded(renderAreaCard));
   Hooks.on("renderTokenHUD", guarded(addHudButtons));
+  Hooks.on("renderCombatTracker", guarded(addTrackerButton));
   Hooks.on("renderPlayers", guarded(showBadge));
   registerStatuses();
   host.setup?.();

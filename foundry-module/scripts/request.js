@@ -15,19 +15,15 @@ import { conditionsOf } from "./statuses.js";
 /** Not every game has styles, and an older service would refuse one. @param {Description | null} description */
 export const styleField = (description) => description?.combatant.find(({ id }) => id === "style");
 
-/**
- * The sheet is read afresh.
- * @param {Actor} actor
- * @param {{pools: Pools, conditions: string[]}} before as they were before the events
- * @param {Json} params
- * @returns {Promise<Done | Waiting>}
- */
-export async function resolve(actor, { pools, conditions }, params) {
-  await loaded();
-  if (!isReady()) throw new Unreachable("Not connected.");
+/** @typedef {{pools: Pools, conditions: string[]}} Standing */
+
+export const rulesInForce = () => ({ ...host.options?.(), ...houseRulesFor(description) });
+
+/** The sheet is read afresh. @type {(actor: Actor, standing: Standing) => Json} */
+export function combatantOf(actor, { pools, conditions }) {
   const { ignored, added, style } = overridesOf(actor);
   const sheet = host.combatant(actor, pools);
-  const combatant = {
+  return {
     ...sheet,
     ...(sheet.traits && { traits: [...sheet.traits, ...added], ignored_traits: ignored }),
     ...(style && styleField(description) && { style }),
@@ -35,11 +31,18 @@ export async function resolve(actor, { pools, conditions }, params) {
     conditions,
     memory: ledgerOf(actor).memory,
   };
-  return call(`${host.ruleset}.resolve`, {
-    combatant,
-    options: { ...host.options?.(), ...houseRulesFor(description) },
-    ...params,
-  });
+}
+
+/**
+ * @param {Actor} actor
+ * @param {Standing} before as it was before the events
+ * @param {Json} params
+ * @returns {Promise<Done | Waiting>}
+ */
+export async function resolve(actor, before, params) {
+  await loaded();
+  if (!isReady()) throw new Unreachable("Not connected.");
+  return call(`${host.ruleset}.resolve`, { combatant: combatantOf(actor, before), options: rulesInForce(), ...params });
 }
 
 /**

@@ -28,9 +28,10 @@ export function score(value) {
 /**
  * The fighting half of the combatant.
  * @param {Actor} actor
+ * @param {(row: Row) => Json} [more] of each weapon
  * @returns {Json}
  */
-export function readDefenses(actor) {
+export function readDefenses(actor, more) {
   const system = systemOf(actor);
   const rows = rowsOf(actor).filter(({ isAtHand }) => isAtHand);
   const known = skillsOf(actor).filter(({ name, level }) => SKILLS.includes(name) && score(level));
@@ -47,9 +48,16 @@ export function readDefenses(actor) {
     // A DB that the Game Aid lists apart is in no score. Any other is in all of them already.
     db: score(system.defenses?.dodge?.bonus),
     skills,
-    weapons: rows.slice(0, MOST_WEAPONS).map((row) => weapon(row, skills)),
+    weapons: rows.slice(0, MOST_WEAPONS).map((row) => ({ ...weapon(row, skills), ...more?.(row) })),
   };
 }
+
+/** For a fight that the rules play by themselves, where what is dropped stays dropped. @param {Actor} actor */
+export const arms = (actor) => ({
+  ...readDefenses(actor, ({ handling, shots, rcl }) => ({ ...handling, shots, rcl })),
+  tracks_held: true,
+  basic_speed: Number.parseFloat(systemOf(actor).basicspeed?.value) || undefined,
+});
 
 /** @type {(system: Json, loads: Json[], encumbrance: number) => unknown} */
 function unhurtDodge(system, loads, encumbrance) {

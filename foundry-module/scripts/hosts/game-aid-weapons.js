@@ -15,10 +15,13 @@
  * @property {string} shots
  * @property {string} rcl
  * @property {string} st
+ * @property {Record<string, string>} handling reach, range, Acc, RoF and Bulk
  */
 
 import { flatten, LONGEST_NAME, withoutLinks } from "./game-aid-sheet.js";
 import { systemOf, whole } from "./host.js";
+
+const HANDLING = ["reach", "range", "acc", "rof", "bulk"];
 
 /** @param {unknown} value */
 const text = (value) =>
@@ -46,6 +49,7 @@ const fromModel = (attack) => ({
   block: attack.blockText,
   shots: attack.shotsText,
   rcl: attack.recoilText,
+  ...Object.fromEntries(HANDLING.map((figure) => [figure, attack[`${figure}Text`]])),
 });
 
 /** @type {(row: Json, isRanged: boolean, stowed: Set<string>) => Row} */
@@ -66,6 +70,7 @@ function read(row, isRanged, stowed) {
     shots: text(row.shots),
     rcl: text(row.rcl),
     st: text(row.st),
+    handling: Object.fromEntries(HANDLING.map((figure) => [figure, text(row[figure])])),
   };
 }
 

@@ -7,7 +7,7 @@
 import { t } from "../foundry.js";
 import { description } from "../service.js";
 import { hostSetting, runsAttacks } from "../settings.js";
-import { defending, readDefenses } from "./game-aid-defenses.js";
+import { arms, defending, readDefenses } from "./game-aid-defenses.js";
 import { blowsFromDialog, isWrapped, wrapDialog } from "./game-aid-dialog.js";
 import { checkRolls, readsSheetRolls, watchRolls } from "./game-aid-rolls.js";
 import { readSheet } from "./game-aid-sheet.js";
@@ -30,6 +30,7 @@ export const gameAid = {
   watchRolls,
   checkRolls,
   defending,
+  arms,
   combatant: (actor, pools) => ({ ...readSheet(actor), ...(isFought() && readDefenses(actor)), ...pools }),
   // So that the prompt's Dodge is the sheet's: the two versions halve it at different points.
   options: () => (isFought() && !game.system.version.startsWith("0.") ? { dodge_halving: "after_encumbrance" } : {}),

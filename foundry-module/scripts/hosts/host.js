@@ -67,6 +67,8 @@
  * @property {(on: RollListeners) => void} [watchRolls] called once, in `setup`, by a module that runs attacks
  * @property {(description: Description | null) => Finding[]} [checkRolls] lines for Check set-up, while attacks are run
  * @property {(actor: Actor) => Json} [defending] what the host knows of the defender's turn, as fields for an `attacked`
+ * @property {(actor: Actor, tell: (note: string) => void) => Json} [arms] the fields that a combatant needs to fight by
+ *   itself, such as `weapons`. `tell` shows the GM what could not be read.
  *
  * @typedef {Essentials & Partial<Quirks>} Host
  */
@@ -98,6 +100,7 @@ const OPTIONAL = [
   "watchRolls",
   "checkRolls",
   "defending",
+  "arms",
 ];
 
 /** @param {unknown} value */
@@ -165,3 +168,6 @@ export function whole(value) {
  * @returns {Json}
  */
 export const systemOf = (actor) => /** @type {Json} */ (actor.system);
+
+/** @type {(actor: Actor, type: string) => Json[]} */
+export const itemsOf = (actor, type) => actor.items.filter((item) => item.type === type);

@@ -12,6 +12,7 @@ import { description, isReady, loaded } from "../service.js";
 import { define, hostSetting } from "../settings.js";
 import { host, systemOf, whole } from "./host.js";
 import { matchStuns, stunEvents } from "./opend6-stuns.js";
+import { arms } from "./opend6-weapons.js";
 
 const [HEALTHY, STUNNED, WOUNDED, SEVERE] = ["healthy", "stunned", "wounded", "severely_wounded"];
 const [DOWN, MORTAL, DEAD] = ["incapacitated", "mortally_wounded", "dead"];
@@ -67,6 +68,7 @@ export const openD6 = {
   options: () => ({ host_rolls: Object.entries(HOST_ROLLS).flatMap(([roll, key]) => (setting(key) ? [roll] : [])) }),
   check: () => [{ ok: !usesBodyPoints(), text: t(usesBodyPoints() ? "openD6.bodyPoints" : "openD6.captured") }],
 
+  arms: (actor, tell) => arms(actor, tell, dieCode),
   poolsOf: (_, { track }) => ({ wounds: track.at }),
   giveBack: async (source) => markApplied(game.messages.get(source), false),
 

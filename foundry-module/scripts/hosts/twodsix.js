@@ -7,6 +7,7 @@
 import { guarded, notify, t } from "../foundry.js";
 import { hostSetting } from "../settings.js";
 import { host, systemOf, whole } from "./host.js";
+import { arms } from "./twodsix-weapons.js";
 
 const STATS = { str: "strength", dex: "dexterity", end: "endurance" };
 const DIALOG_LINGERS_MS = 2000; // the dialog closes before its update is made
@@ -47,6 +48,8 @@ export const twodsix = {
   automates: (condition) =>
     setting("useWoundedStatusIndicators") && (condition === "unconscious" || condition === "dead") ? "sets" : null,
   check: () => [{ ok: true, text: t("twodsix.captured", { base: base() }) }],
+
+  arms,
 
   combatant(actor, pools) {
     const full = fullOf(actor);

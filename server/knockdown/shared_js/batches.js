@@ -19,6 +19,7 @@ import { button, fill, h } from "./dom.js";
 import { plainError } from "./plain.js";
 
 const BATCH_MS = 500;
+const LONGEST_BATCH_MS = 3000;
 const FIRST_BATCH = 5;
 const LARGEST_BATCH = 500;
 
@@ -56,13 +57,15 @@ export function answerBox(call, t, closed) {
     [bar.hidden, toggle.textContent, problem.textContent, heard.textContent] = [false, t("ahead.stop"), "", ""];
     show();
     try {
-      for (let size = FIRST_BATCH; !isOver(); show()) {
+      for (let size = FIRST_BATCH, quickest = Infinity; !isOver(); show()) {
         const [began, runs] = [performance.now(), Math.min(size, (all ?? Infinity) - done())];
         const next = await call(method, once ? params : { ...params, runs, earlier: found }, signal);
         signal.throwIfAborted();
         found = next;
-        // Never less than the first, or a slow link would leave no time for work.
-        const fits = Math.round((runs * BATCH_MS) / (performance.now() - began + 1));
+        // Each call costs something whatever its size, so a slow device or link gets longer batches.
+        const took = performance.now() - began + 1;
+        quickest = Math.min(quickest, took);
+        const fits = Math.round((runs * Math.min(LONGEST_BATCH_MS, Math.max(BATCH_MS, 4 * quickest))) / took);
         size = Math.max(FIRST_BATCH, Math.min(fits, 4 * size, LARGEST_BATCH));
       }
     } catch (error) {

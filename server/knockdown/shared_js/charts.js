@@ -10,6 +10,7 @@ import { h } from "./dom.js";
 
 const SIDE_COLORS = 4; // in charts.css
 const MOST_COLUMNS = 14;
+const MOST_SPANS = 6; // columns of several rounds, whose labels are wider
 const TAIL = 0.03; // the slowest fights share a column, so that they do not squeeze the rest
 
 /** Set by script, since a page's security policy may bar a `style` attribute. @type {(kind: string, shares: Record<string, number>) => HTMLElement} */
@@ -59,8 +60,8 @@ function fates({ sides, fighters }, t) {
     const members = fighters.filter((/** @type {Json} */ each) => each.side === side);
     const meters = (/** @type {Chance[]} */ ...chances) => chances.map((each) => meter(each, colorOf(sides, side)));
     const own = members.map(({ name, style, down, dying, dead }) => {
-      const note = [style, dying.share > 0 && t("ahead.dying", { chance: dying.text })].filter(Boolean).join(" · ");
-      return line([name, " ", h("small", {}, note)], meters(down, dead));
+      const notes = [style, dying.share > 0 && t("ahead.dying", { chance: dying.text })];
+      return line([name, ...notes.map((note) => note && h("small", {}, ` ${note}`))], meters(down, dead));
     });
     const whole = line(t("ahead.anyOf", { side: label }), meters(any_down, any_dead), "kd-whole");
     return members.length > 1 ? [whole, ...own] : own;
@@ -75,9 +76,10 @@ const ended = (/** @type {Json[]} */ rounds) => total(rounds, ({ share }) => sha
 /** @param {Json[]} rounds */
 function columnsOf(rounds) {
   const usual = rounds.findIndex((_, at) => ended(rounds.slice(at + 1)) < TAIL) + 1;
-  const step = Math.ceil(usual / MOST_COLUMNS);
+  const step = usual > MOST_COLUMNS ? Math.ceil(usual / MOST_SPANS) : 1;
   const starts = Array.from({ length: Math.ceil(usual / step) }, (_, at) => at * step);
-  const columns = starts.map((at) => ({ label: String(at + 1), rounds: rounds.slice(at, at + step) }));
+  const label = (/** @type {number} */ at) => (step > 1 ? `${at + 1}-${at + step}` : String(at + 1));
+  const columns = starts.map((at) => ({ label: label(at), rounds: rounds.slice(at, at + step) }));
   const rest = rounds.slice(starts.length * step);
   return rest.length ? [...columns, { label: `${rest[0].round}+`, rounds: rest }] : columns;
 }

@@ -101,6 +101,9 @@ export class Actor extends Document {
   get type() {
     return this.data.type;
   }
+  get items() {
+    return (this.data.items ?? []).map(({ _id, ...item }) => ({ id: _id, ...item }));
+  }
   /** An unlinked token's actor is its delta over the world actor, flags and all. */
   get data() {
     return this.token ? merge(clone(game.actors.get(this.id)._source), this._source) : this._source;
@@ -158,6 +161,9 @@ export class Scene extends Document {
 }
 
 export class Token extends Document {
+  get disposition() {
+    return this.data.disposition ?? -1; // hostile
+  }
   get actorLink() {
     return this.data.actorLink;
   }
