@@ -1,6 +1,7 @@
 """Whole fights, simulated: in process, and by the command on one core and on two."""
 
 import json
+import os
 import subprocess
 import tempfile
 from itertools import count
@@ -50,9 +51,12 @@ def simulation():
         sheet = Path(folder, "soldier.json")
         sheet.write_text(json.dumps(SOLDIER))
 
+        env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}  # compiled, as if installed
+        subprocess.run([*KNOCKDOWN, "--version"], check=True, capture_output=True, env=env)
+
         def on(cores):
             args = ["simulate", sheet, "x4", "--vs", sheet, "x4", "--runs", FIGHTS, "--seed", "a", "--cores", cores]
-            return lambda: subprocess.run([*KNOCKDOWN, *map(str, args)], check=True, capture_output=True)
+            return lambda: subprocess.run([*KNOCKDOWN, *map(str, args)], check=True, capture_output=True, env=env)
 
         one, two = medians(on(1), on(2))
     report("1,000 fights of four a side, on two cores", f"{two:.1f} s", "under 5 s", two < 5)

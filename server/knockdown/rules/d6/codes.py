@@ -15,6 +15,7 @@ WILD_DEPTH = 5  # the odds follow a wild die through this many throws, which lea
 _CODE = re.compile(r"(?:([0-9]{1,3}) ?d6?(?![0-9]))? ?(?:([+-]) ?([0-9]{1,3}))?")
 
 
+@lru_cache(maxsize=512)
 def read_code(text: str, field: str, least: int = PIPS) -> int:
     """`3D+1` is 10. Armor may be pips alone: `+2`."""
     written = tidy(text)

@@ -92,7 +92,7 @@ class FollowUp(Input, frozen=True):
     interval: Annotated[Interval, form("Seconds between cycles")] = 1
 
 
-class Weapon(Input, frozen=True):
+class Weapon(Input, frozen=True, cache_hash=True):
     """One way to use a weapon. `skill` and `parry` already allow for ST, Combat Reflexes and encumbrance, but not DB.
 
     A signed `parry`, such as `+1` or `0U`, is the weapon's modifier. `skill` may name one of the combatant's `skills`.

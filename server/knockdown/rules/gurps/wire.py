@@ -69,7 +69,7 @@ Delay = Annotated[Seconds, form("Delay in seconds")]
 Between = Annotated[Interval, form("Seconds between cycles")]
 
 
-class Blow(Event, frozen=True, tag="blow"):
+class Blow(Event, frozen=True, cache_hash=True, tag="blow"):
     """One hit: `damage` to work through DR and wounding, or the `injury` already worked out."""
 
     damage: Annotated[Count | Name | None, form("Damage", "A number, or dice: 3d+2 cut, 2d(2) pi+.", main=True)] = None

@@ -14,7 +14,8 @@ from knockdown.engine.tactics import Scene
 from knockdown.rules.gurps.combat import field, gear, maneuvers
 from knockdown.rules.gurps.combat.acts import GurpsAct
 from knockdown.rules.gurps.combat.legal import USUAL_YARDS
-from knockdown.rules.gurps.combat.weighing import Choice, Situation, Weighing, guard_of, usable_modes
+from knockdown.rules.gurps.combat.weighing import Choice, Situation, Weighing, usable_modes
+from knockdown.rules.gurps.combat.worth import guard_of
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import shock
 

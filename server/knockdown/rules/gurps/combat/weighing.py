@@ -6,10 +6,9 @@ from math import ceil
 from msgspec import Struct
 from msgspec.structs import replace
 
-from knockdown.engine.dice import THREE_DICE
 from knockdown.engine.errors import KnockdownError
 from knockdown.engine.keeping import kept, nothing
-from knockdown.engine.styles import Trials, at_least
+from knockdown.engine.styles import Trials
 from knockdown.rules.gurps.combat import (
     choosing,
     close_combat,
@@ -22,40 +21,24 @@ from knockdown.rules.gurps.combat import (
     shooting,
 )
 from knockdown.rules.gurps.combat.acts import Attack, GurpsAct
-from knockdown.rules.gurps.combat.defense_choice import open_to
-from knockdown.rules.gurps.combat.defenses import why_helpless
-from knockdown.rules.gurps.combat.modifiers import Target
+from knockdown.rules.gurps.combat.modifiers import TO_HIT, Target, for_burst
 from knockdown.rules.gurps.combat.movement import posture_of, take_posture, yards_allowed
 from knockdown.rules.gurps.combat.planning import LEAST_WHEN_DECEPTIVE, Plan, Turn, plan, why_not_with
+from knockdown.rules.gurps.combat.ranges import for_range
 from knockdown.rules.gurps.combat.stance import Focus, Gear, Hold, Stance, count_of
-from knockdown.rules.gurps.combat.weapons import Mode, read_mode
+from knockdown.rules.gurps.combat.weapons import Mode
+from knockdown.rules.gurps.combat.worth import Foe, Guard, best_technique, landing, plain_hit
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import crippling, shock
 from knockdown.rules.gurps.state import Crippling
-from knockdown.rules.gurps.wire import Attacked, Blow, Item, Weapon
+from knockdown.rules.gurps.wire import Item
 
 WEAK_SPOTS = ("vitals", "neck", "face", "skull")
 PATIENCE = 4  # turns of getting ready that halve an attack's worth
 MOST_READIES = 20
-MOST_DECEPTIVE = 10
+WORTH_AIMING_AT = 8  # the least skill that a weak spot may leave, while the torso will do
 CLEAR_OF_A_BLAST = 10  # yards
 NEXT_TO_NOTHING = 0.01
-
-
-class Guard(Struct, frozen=True, gc=False):
-    """What an attacker goes by in judging a foe's defenses."""
-
-    posture: str
-    dazed: bool
-    all_out: bool
-
-
-def guard_of(foe: Fighter) -> Guard:
-    state = foe.state
-    all_out = state.stance is not None and state.stance.maneuver == "all_out_attack"
-    if not state.conditions:
-        return Guard("standing", state.guard_down, all_out)
-    return Guard(posture_of(foe), state.guard_down or foe.is_stunned(), all_out)
 
 
 class Situation(Struct, frozen=True, gc=False):
@@ -89,38 +72,11 @@ def usable_modes(fighter: Fighter) -> list[Mode]:
     return [mode for mode in modes if mode.by != "thrown" or mode.key not in striking]
 
 
-def chance_at(target: int) -> float:
-    return 1 - at_least(THREE_DICE, min(16, max(4, target)) + 1)
-
-
-@kept(nothing)
-def _written_damage(fighter: Fighter, weapon: Weapon) -> str:
-    """Empty if it needs an ST that the sheet leaves out."""
-    try:
-        return harm.damage_with(fighter, read_mode(weapon), Attack(), strong=False, waited=False)[0]
-    except KnockdownError:
-        return ""
-
-
-def _as_landed(hit: Attacked) -> Blow:
-    """Only what bears on the harm, so that like blows are tried once."""
-    return Blow(
-        damage=hit.damage,
-        location=hit.location,
-        follow_up=hit.follow_up,
-        half_range=hit.half_range,
-        dr_times=hit.dr_times,
-    )
-
-
 class Weighing:
     def __init__(self, trials: Trials, style: str, situation: Situation) -> None:
         self.trials, self.style, self.now = trials, style, situation
         self.gap = situation.gap or 1
-        self.foe: Fighter = trials.stand_in(situation.foe)
-        state, guard = self.foe.state, situation.foe_guard
-        state.conditions, state.guard_down = () if guard.posture == "standing" else (guard.posture,), guard.dazed
-        state.stance = Stance("all_out_attack") if guard.all_out else None
+        self.foe = Foe(trials, situation.foe, situation.foe_guard)
         self.goes_on = situation.stance is not None and bool(situation.stance.maneuver)
         self.fighter = self._stand_in()
         self.all_out = style == "reckless" or "berserk" in situation.conditions
@@ -142,9 +98,9 @@ class Weighing:
         modes, rising = usable_modes(fighter), None if self.goes_on else self._rising()
         if rising and self.gap <= 2 and not fighter.state.hold:
             return rising
-        best = self._best(modes, WEAK_SPOTS if self.style == "cunning" else ())
-        if best.worth < NEXT_TO_NOTHING and self.style != "cunning":
-            best = self._best(modes, WEAK_SPOTS)
+        best = self._best(modes, WEAK_SPOTS if self.style == "cunning" else (), WORTH_AIMING_AT)
+        if best.worth < NEXT_TO_NOTHING:
+            best = self._best(modes, WEAK_SPOTS, 0)
         if self.goes_on:
             return best
         if fighter.state.hold and (escape := self._escape(fighter, modes, best)):
@@ -178,30 +134,40 @@ class Weighing:
             return None
         return Choice(self._act(turn, attack))
 
-    def _best(self, modes: list[Mode], spots: tuple[str, ...]) -> Choice:
+    def _best(self, modes: list[Mode], spots: tuple[str, ...], least_skill: int) -> Choice:
         """From the most promising down, until none is left that could do better."""
         best = Choice(None)
-        promises = [(self._promise(mode, spots), mode) for mode in modes]
-        for promise, mode in sorted(promises, key=lambda each: -each[0]):
+        promises = [each for mode in modes for each in self._promises(mode, spots, least_skill)]
+        for promise, mode, location in sorted(promises, key=lambda each: -each[0]):
             if best.move and promise <= best.worth:
                 break
-            for choice in self._with(mode, spots):
+            for choice in self._with(mode, location):
                 best = choice if best.move is None or choice.worth > best.worth else best
         return best
 
-    def _promise(self, mode: Mode, spots: tuple[str, ...]) -> float:
-        """Its worth, if every blow were to land."""
-        blows = mode.rate.most * mode.rate.pellets * (1 + self.all_out)
-        damage = _written_damage(self.fighter, mode.weapon)
-        if not damage:
-            return 0
-        hits = (Attacked(damage=damage, location=spot, follow_up=mode.weapon.follow_up) for spot in ("torso", *spots))
-        return blows * max(map(self._harm, hits))
+    def _promises(self, mode: Mode, spots: tuple[str, ...], least_skill: int) -> Iterator[tuple[float, Mode, str]]:
+        """A quick guess at each part, on the high side. A weak spot is passed over if it leaves under `least_skill`."""
+        plain = plain_hit(self.fighter, mode.weapon, "torso")
+        if plain.damage is None or mode.damage is None:
+            return
+        skill = (scores.level_with(self.fighter, mode) or 0) - self.now.shock + self.foe.fighter.sheet.sm
+        defense, burst = self.foe.defense(plain), mode.rate.most * mode.rate.pellets
+        if not mode.is_melee:
+            skill += mode.acc + mode.scope + for_burst(burst) + for_range(self.gap)
+        for spot in ("torso", *spots):
+            aimed = skill + TO_HIT[spot] + 4 * self.all_out
+            if spot != "torso" and (aimed < least_skill or (spot == "vitals" and not harm.is_pointed(mode.damage))):
+                continue
+            if mode.is_melee:
+                lands = best_technique(aimed, defense, self._may_telegraph(aimed))[0] * (1 + self.all_out)
+            else:
+                lands = landing(aimed, defense, burst)
+            yield lands * self.foe.harm(plain_hit(self.fighter, mode.weapon, spot)), mode, spot
 
-    def _harm(self, attacked: Attacked) -> float:
-        return self.trials.harm(self.now.foe, _as_landed(attacked), self.foe.hp_max)
+    def _may_telegraph(self, skill: int) -> bool:
+        return self.fighter.options.telegraphic and (skill < LEAST_WHEN_DECEPTIVE or self.style == "cunning")
 
-    def _with(self, mode: Mode, spots: tuple[str, ...]) -> Iterator[Choice]:
+    def _with(self, mode: Mode, location: str) -> Iterator[Choice]:
         """The first move towards each attack with it, at that attack's worth less the wait."""
         fighter = self._stand_in()
         was = posture_of(fighter)
@@ -216,9 +182,8 @@ class Weighing:
                 run = self._to_run(fighter, mode, turn, stepped=rises and was == "kneeling")
                 if run is None or (self.goes_on and (first or run[0])):
                     continue
-                for location in ("torso", *spots):
-                    if found := self._attack(fighter, mode, turn, location, rises):
-                        yield self._first_move(fighter, found, first, wait, run, rises)
+                if found := self._attack(fighter, mode, turn, location, rises):
+                    yield self._first_move(fighter, found, first, wait, run, rises)
         except KnockdownError:
             return
 
@@ -273,7 +238,7 @@ class Weighing:
 
     def _target(self, attack: Attack) -> Target:
         target = field.target_of(self.trials.opening, self.now.who, attack)
-        return replace(target, posture=posture_of(self.foe), distance=attack.distance, wide_open=False)
+        return replace(target, posture=self.foe.posture, distance=attack.distance, wide_open=False)
 
     def _distance(self, fighter: Fighter, mode: Mode) -> float | None:
         if not mode.is_melee:
@@ -304,17 +269,15 @@ class Weighing:
         return GurpsAct(maneuver=turn.maneuver, option=turn.option or None, attacks=attacks)  # type: ignore[arg-type]
 
     def _blows(self, fighter: Fighter, mode: Mode, turn: Turn, attack: Attack) -> Iterator[tuple[float, GurpsAct]]:
-        """Plain, at each level of Deceptive Attack, and for the unskilled or the cunning, Telegraphic."""
-        plain = self._planned(fighter, mode, turn, attack)
-        skill = plain.trial.target if plain else 0
-        levels = range(1, min(MOST_DECEPTIVE, (skill - LEAST_WHEN_DECEPTIVE) // 2) + 1)
-        ways = [replace(attack, deceptive=level) for level in levels]
-        if skill < LEAST_WHEN_DECEPTIVE or self.style == "cunning":
-            ways.append(replace(attack, telegraphic=True))
-        turns = (1 + gear.unreadies(fighter, mode)) / (1 + (turn.option == "double"))
-        for way, planned in ((attack, plain), *((way, self._planned(fighter, mode, turn, way)) for way in ways)):
-            if planned:
-                yield self._worth(planned) / turns, self._act(turn, way)
+        """Plain, Deceptive or Telegraphic, whichever is likeliest to land."""
+        planned = self._planned(fighter, mode, turn, attack)
+        skill, defense = (planned.trial.target, self.foe.defense(planned.attacked)) if planned else (0, None)
+        if level := best_technique(skill, defense, self._may_telegraph(skill))[1]:
+            attack = replace(attack, deceptive=max(0, level), telegraphic=level < 0)
+            planned = self._planned(fighter, mode, turn, attack)
+        if planned:
+            turns = (1 + gear.unreadies(fighter, mode)) / (1 + (turn.option == "double"))
+            yield self.foe.worth(planned) / turns, self._act(turn, attack)
 
     def _shots(self, fighter: Fighter, mode: Mode, turn: Turn, attack: Attack) -> Iterator[tuple[float, GurpsAct]]:
         """At once, or after a turn of aiming, by what each does for all the turns that it takes."""
@@ -324,7 +287,7 @@ class Weighing:
             turns += magazine.readies * (attack.shots or 1) / (1 if magazine.singly else magazine.shots)
         pace = 1 / turns if gear.shots_left(self.fighter, mode) == 0 else 1  # what is loaded now costs no reloading
         if planned := self._planned(fighter, mode, turn, attack):
-            yield pace * self._worth(planned), self._act(turn, attack)
+            yield pace * self.foe.worth(planned), self._act(turn, attack)
         aim = Focus("aim", self.now.foe, 1, mode.key)
         if focus == aim or self.goes_on or self.gap <= 2 or maneuvers.why_not(fighter, "aim"):
             return
@@ -333,16 +296,4 @@ class Weighing:
         fighter.state.focus = focus
         if planned:
             aiming = GurpsAct(maneuver="aim", target=attack.target, weapon=attack.weapon, mode=attack.mode)
-            yield pace * self._worth(planned) * turns / (turns + 1), aiming
-
-    def _worth(self, planned: Plan) -> float:
-        skill, attacked = planned.trial.target, planned.attacked
-        extra = range(1, min(planned.most_hits, 1 + max(0, skill - 4) // planned.rcl))
-        hits = chance_at(skill) + sum(chance_at(skill - more * planned.rcl) for more in extra)
-        critical = chance_at(min(6, skill - 10))
-        lands = critical + (hits - critical) * (1 - self._defends(attacked))
-        return lands * self._harm(attacked)
-
-    def _defends(self, attacked: Attacked) -> float:
-        legal = [] if why_helpless(self.foe, attacked) else open_to(self.foe, attacked, "").legal
-        return chance_at(legal[0].trial.target + self.foe.sheet.gives_ground * legal[0].with_retreat) if legal else 0
+            yield pace * self.foe.worth(planned) * turns / (turns + 1), aiming

@@ -1,5 +1,7 @@
 """What lies between a blow and a part: the sheet's DR, the layers that make it up, and cover."""
 
+from operator import attrgetter
+
 from knockdown.engine.dice import ONE_DIE
 from knockdown.engine.keeping import kept, nothing
 from knockdown.engine.names import fold
@@ -119,6 +121,7 @@ def _misses_cover(die: int) -> bool:
     return die <= 3
 
 
+@kept(attrgetter("worn"))
 def worn_at(fighter: Fighter, threat: Threat, place: Place) -> list[Layer]:
     """A blow that brings its own DR meets no layers."""
     if threat.blow.dr is not None or threat.explosion == "inside":

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from fractions import Fraction
+from operator import attrgetter
 
 from msgspec import Struct
 
+from knockdown.engine.keeping import kept
 from knockdown.engine.names import listed
 from knockdown.rules.gurps.body import Place
 from knockdown.rules.gurps.damage import IGNORES_DR, POINTED
@@ -41,6 +43,7 @@ def divided(fighter: Fighter, dr: int, divisor: float, hardened: int) -> int:
     return effective
 
 
+@kept(attrgetter("worn"))
 def _layered(fighter: Fighter, threat: Threat, place: Place, total: int, divisor: float) -> Protection:
     """`total` is the unworn DR. Whatever the layers do not account for is rigid, and lies beneath them."""
     blow, times = threat.blow, threat.dr_times
