@@ -54,7 +54,7 @@ async def test_the_encounter_is_played_out_as_it_stands_for_the_gm_alone(table):
     assert (ours["side"], ours["combatant"]["hp"]) == ("Friendly", 11)
     smg = ours["combatant"]["weapons"][-1]
     assert [smg[each] for each in ("skill", "range", "rof", "shots")] == [14, "160/1700", "10", "30(3)"]
-    await expect(gm.window.locator(".kd-warnings li")).to_have_text(
+    await expect(gm.window.locator(".kd-warnings p")).to_have_text(
         ["Barkeep is left out. The token is neither friendly nor hostile."]
     )
     await expect(gm.window.locator(".kd-verdict")).to_contain_text("The edge is with Friendly", timeout=20_000)

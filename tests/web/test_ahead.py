@@ -1,8 +1,10 @@
 """Looking ahead on the page: who wins, and advice."""
 
 import json
+import os
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from knockdown.rpc.dispatch import answer
@@ -37,7 +39,6 @@ async def test_who_wins_fills_in_stops_and_answers_what_follows(open_page):
     orc = next(each for each in report["fighters"] if each["who"] == "orc")
     figures = [f"{orc[fate]['text']} {orc[fate]['interval']}" for fate in ("down", "dead")]
     await expect(dialog.get_by_role("row", name="<b>Orc</b>").get_by_role("cell")).to_have_text(figures)
-    await picture(phone.page, "page-who-wins")
 
     await dialog.get_by_text("How they fight").click()
     await dialog.get_by_label("Style of foes").select_option("reckless")
@@ -55,3 +56,15 @@ async def test_who_wins_fills_in_stops_and_answers_what_follows(open_page):
     await phone.tap(dialog.get_by_role("button", name="Go on").first)
     await phone.tap("Close")
     assert await phone.page.evaluate("sockets.filter((each) => each.readyState < WebSocket.CLOSING).length") == 1
+
+
+@pytest.mark.skipif(not os.environ.get("KNOCKDOWN_PICTURES"), reason="It only takes the docs' picture.")
+async def test_the_sample_fight_is_pictured(open_page):
+    phone = await open_page(screen={"viewport": {"width": 360, "height": 1060}})
+    await phone.show("roster")
+    await phone.tap("Try a sample fight")
+    await expect(phone.move).to_contain_text("Round 1")
+    await phone.show("roster")
+    await phone.tap("Who wins?")
+    await expect(phone.dialog).to_contain_text("1,000 fights", timeout=120_000)
+    await picture(phone.dialog, "page-who-wins")

@@ -84,6 +84,11 @@ async def test_the_site_plays_offline_and_updates_in_mid_fight(open_page, site, 
         asked = {"combatant": {"hp_max": 10, "ht": 10}, "events": [{"kind": "blow", "injury": 6}]}
         odds = await gm.desk("(desk, asked) => desk.call('gurps.odds', asked)", asked)
         assert odds["conditions"]["prone"] == "1/2"
+        await gm.tap("Who wins?")
+        await expect(gm.dialog.locator(".kd-verdict")).to_be_visible(timeout=LOADING_MS)
+        assert await hit(gm, 0) == "done"
+        await gm.tap("Close")
+        await gm.desk("(desk) => desk.undo()")
         await gm.tap("Share")
         await expect(gm.dialog).to_contain_text("Sharing needs a Knockdown service")
         await gm.tap("Close")

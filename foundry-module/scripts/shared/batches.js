@@ -16,14 +16,22 @@
  * @property {boolean} [once] it takes no batches
  */
 
-import { Unreachable } from "./client.js";
+import { Refusal, Unreachable } from "./client.js";
 import { button, fill, h } from "./dom.js";
 import { plainError } from "./plain.js";
+import { UNAUTHORIZED } from "./protocol.js";
 
 const BATCH_MS = 500;
 const LONGEST_BATCH_MS = 3000;
 const FIRST_BATCH = 5;
 const LARGEST_BATCH = 500;
+
+/** @type {(error: unknown, t: Translate) => string} */
+export function whyNot(error, t) {
+  if (error instanceof Unreachable) return t("ahead.away");
+  const lacksToken = error instanceof Refusal && error.code === UNAUTHORIZED && error.data.code !== "forbidden";
+  return lacksToken ? t("ahead.noToken") : plainError(error);
+}
 
 /**
  * The place for one question's progress and answer. A new question takes the place of the last.
@@ -72,7 +80,7 @@ export function answerBox(call, t, closed) {
       }
     } catch (error) {
       if (signal !== running.signal) return;
-      if (!signal.aborted) problem.textContent = error instanceof Unreachable ? t("ahead.away") : plainError(error);
+      if (!signal.aborted) problem.textContent = whyNot(error, t);
     }
     answer.ariaBusy = null;
     resume = () => ask(question, found);

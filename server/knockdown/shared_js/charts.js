@@ -113,9 +113,9 @@ const verdict = (/** @type {string} */ text) => h("p", { class: "kd-verdict" }, 
 export const warnings = (texts) =>
   texts.length > 0 &&
   h(
-    "ul",
+    "div",
     { class: "kd-warnings" },
-    texts.map((text) => h("li", {}, text)),
+    texts.map((text) => h("p", {}, text)),
   );
 
 /** A result of `fight.simulate`. @type {(found: Json, t: Translate) => Child[]} */
