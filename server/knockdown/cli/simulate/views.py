@@ -86,8 +86,9 @@ def comparison(first: Simulated, second: Simulated, change: Mapping[str, float])
     _side_by_side("Down", [{each.name: each.down for each in report.fighters} for report in (one, other)])
     _side_by_side("Dead", [{each.name: each.dead for each in report.fighters} for report in (one, other)])
     say("")
-    say(f"First: {one.length} Second: {other.length}" if one.length != other.length else one.length)
-    say(one.setting if one.setting == other.setting else f"First: {one.setting} Second: {other.setting}")
+    for ours, theirs in ((one.length, other.length), (one.setting, other.setting)):
+        for line in (ours,) if ours == theirs else (f"First:  {ours}", f"Second: {theirs}"):
+            say(line)
     say("Both met the same dice. Brackets hold the true figure 19 times in 20.")
 
 
