@@ -1,7 +1,7 @@
 """One combatant going through one request: the only thing that rules code touches."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, ClassVar, Generic
 
@@ -10,8 +10,10 @@ from msgspec import Struct
 from knockdown.engine.errors import unknown
 from knockdown.engine.mechanics import Level, Mechanic
 from knockdown.engine.memory import S
-from knockdown.engine.wire import Crippled, Due, Request
+from knockdown.engine.wire import Crippled, Due, Event, Request
 from knockdown.engine.working import Source, Working
+
+Blurs = dict[str, Callable[[Any], Any]]
 
 
 class Condition(Struct, frozen=True, gc=False):
@@ -49,6 +51,9 @@ class Bout(Working, ABC, Generic[S]):
     LEVELS: ClassVar[Sequence[Level]] = ()
     name = "The target"
     time_told = False  # it passes for several, and the fight has said how long
+    in_a_fight = False  # one that has started
+    answers: dict[Any, Any] | None = None  # in a simulation: see `keeping`
+    landed = 0  # blows that no defense stopped
     lead_ups = 0  # how many of the `news` only lead up to a blow
 
     def __init__(self, request: Request, source: Source, state: S) -> None:
@@ -83,6 +88,13 @@ class Bout(Working, ABC, Generic[S]):
     def outcome(self) -> str:
         """The worst that applies, for the odds."""
         return next((name for name in ("dead", "unconscious", "stunned") if self.has(name)), "up")
+
+    def look_ahead(self, events: Sequence[Event]) -> Blurs:
+        """The odds say that only these events are to come, and that only conditions and injury count at the end.
+
+        Returns, for some fields of the state, a function that makes values equal if those events treat them alike.
+        """
+        return {}
 
     def looks(self) -> str | None:
         """The whole summary, when an onlooker would see nothing else."""

@@ -45,8 +45,35 @@ def in_order(*stages: Next) -> Next:
     return left[0] if left else None
 
 
+def unrolled(stage: Stage) -> list[Stage]:
+    """The stages that `in_order` made it of."""
+    return [each for part in stage.arguments for each in unrolled(part)] if stage.function is _first_of else [stage]
+
+
 def _first_of(bout: Any, first: Stage, *later: Stage) -> Next:
+    if first.function is handed_on:
+        return in_order(with_handed(later[0], first), *later[1:])
     return in_order(first.run(bout), *later)
+
+
+def feeding(first: Stage, to: Callable[..., Next], *arguments: Any) -> Next:
+    """`first`, which must end in `hand_on(value)`, and then `to(bout, *arguments, value)`.
+
+    So `first` is not handed what only `to` reads, and the odds run it once for all of that.
+    """
+    return Stage(_first_of, (first, Stage(to, arguments)))
+
+
+def hand_on(value: object) -> Stage:
+    return Stage(handed_on, (value,))
+
+
+def handed_on(bout: Any, value: object) -> Next:
+    raise AssertionError("only the first stage of `feeding` may hand on")
+
+
+def with_handed(stage: Stage, handed: Stage) -> Stage:
+    return Stage(stage.function, stage.arguments + handed.arguments)
 
 
 class Steps(Generic[B, First, Handed]):

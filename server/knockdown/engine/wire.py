@@ -198,8 +198,16 @@ class Waiting(Struct, tag_field="status", tag="waiting"):
     notices: list[Notice] = []
 
 
+class Sampled(Struct):
+    """The chances are shares of so many seeded runs. 19 times in 20, each is within `margin` of the true one."""
+
+    runs: int
+    margin: float
+    seed: str
+
+
 class Odds(Struct):
-    """Exact fractions. `outcomes` and `unresolved` sum to 1."""
+    """Fractions, which are exact unless `sampled`. `outcomes` and `unresolved` sum to 1."""
 
     outcomes: dict[str, str]
     unresolved: str
@@ -207,3 +215,4 @@ class Odds(Struct):
     injury: dict[str, str]
     warnings: list[str]
     notices: list[Notice] = []
+    sampled: Sampled | None = None

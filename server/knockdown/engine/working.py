@@ -1,7 +1,7 @@
 """Rolls under their keys, and the steps that explain them."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from msgspec import Struct
@@ -16,6 +16,17 @@ OURS = "Knockdown"
 
 Sort = Callable[[Any], Hashable]
 """Says what a total means. The odds follow one total for each meaning, so the rules must use nothing finer."""
+
+
+class DieByDie(NamedTuple):
+    """A `Sort` of faces that reads one die at a time, so that the odds merge throws before all the dice are down."""
+
+    start: Hashable
+    add: Callable[[Any, int], Hashable]
+    meaning: Sort
+
+    def __call__(self, faces: Sequence[int]) -> Hashable:
+        return self.meaning(reduce(self.add, faces, self.start))
 
 
 class Rule(Struct, frozen=True, gc=False):

@@ -53,6 +53,11 @@ def _resolve(ruleset: Ruleset, request: Any) -> Job[Done | Waiting]:
     return resolve(ruleset, request, seed_for(request))
 
 
+def _with_sample(request: type[Any]) -> type[Any]:
+    fields = [("sample", bool, False)]
+    return msgspec.defstruct("OddsRequest", fields, bases=(request,), module=request.__module__, frozen=True)
+
+
 def _extra(extra: Extra) -> Method:
     return Method(
         extra.summary,
@@ -71,8 +76,8 @@ def _methods_of(ruleset: Ruleset) -> dict[str, Method]:
             f"Apply events to a {game} combatant.", ruleset.request, Done | Waiting, partial(_resolve, ruleset), example
         ),
         "odds": Method(
-            "Exact chances over every roll not given.",
-            ruleset.request,
+            "Exact chances over every roll not given. Past the budget, `sample` allows an estimate.",
+            _with_sample(ruleset.request),
             Odds,
             partial(odds, ruleset),
             open_example,

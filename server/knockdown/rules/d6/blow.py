@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 from math import floor
+from typing import NamedTuple
 
 from knockdown.engine.dice import ONE_DIE, THREE_DICE
 from knockdown.engine.everyday import one_side
-from knockdown.engine.stages import Next, then
+from knockdown.engine.stages import Next, feeding, hand_on, then
 from knockdown.engine.working import Sort, side_of
 from knockdown.rules.d6 import wounds
 from knockdown.rules.d6.codes import PIPS, read_code
@@ -14,6 +15,15 @@ from knockdown.rules.d6.victim import Victim, note_wild_one
 from knockdown.rules.d6.wire import Armor, Blow, Part, Wound
 from knockdown.rules.d6.wounds import Hit
 from knockdown.rules.d6.written import read_damage, read_location
+
+
+class Guard(NamedTuple):
+    """What resists a hit. `rolled` is the resistance, if it came ready rolled."""
+
+    pips: int
+    rolled: int | None
+    skull_die: bool
+    skull_point: int
 
 
 def blow(v: Victim, event: Blow) -> Next:
@@ -26,6 +36,7 @@ def blow(v: Victim, event: Blow) -> Next:
     # Physical is the default type, so it cannot be told from none given.
     if (given, kind) == ("energy", "physical") or event.shape not in (None, form):
         raise v.refuse("damage", "its words differ from the blow's `type` or `form`. Give each once.")
+    v.landed += 1
     if v.has("dead"):
         v.tell(f"is hit{'' if where == 'random' else f' in the {wounds.label(where)}'} but is already dead")
         v.wounds.append(Wound(v.event, None if where == "random" else where))
@@ -38,7 +49,8 @@ def blow(v: Victim, event: Blow) -> Next:
         v.step("D6-R16", f"This attack cannot reach the {where}: it hits the torso.")
         where = "torso"
     hit = Hit(where, None, kind == "physical", form, event.facing, event.stun or "stun" in words)
-    return then(_roll_damage, event, _placed(v, hit._replace(location=_organ(v, hit, where)), side), pips, rolled)
+    hit = _placed(v, hit._replace(location=_organ(v, hit, where)), side)
+    return feeding(then(_roll_damage, _guard(v, event, hit), pips, rolled), _judge, hit)
 
 
 @lru_cache(maxsize=6)
@@ -69,8 +81,15 @@ def _placed(v: Victim, hit: Hit, side: str | None) -> Hit:
     return hit
 
 
-def _roll_damage(v: Victim, event: Blow, hit: Hit, pips: int | None, total: int) -> Next:
-    return then(_resist, event, hit, total if pips is None else _roll(v, "damage", pips))
+def _guard(v: Victim, event: Blow, hit: Hit) -> Guard:
+    skull = hit.location == "brain" and v.sheet.skull
+    as_die = skull and v.options.skull == "1D"
+    armor = 0 if event.slit or event.resistance is not None else armor_at(v, hit.location, hit.physical)
+    return Guard(v.con + armor + PIPS * as_die, event.resistance, as_die, int(skull and not as_die))
+
+
+def _roll_damage(v: Victim, guard: Guard, pips: int | None, total: int) -> Next:
+    return then(_resist, guard, total if pips is None else _roll(v, "damage", pips))
 
 
 def _roll(v: Victim, purpose: str, pips: int, sort: Sort | None = None) -> int:
@@ -99,29 +118,29 @@ def _by_margin(damage: int) -> Sort:
     return lambda resistance: max(-1, damage - resistance)
 
 
-def _resist(v: Victim, event: Blow, hit: Hit, damage: int) -> Next:
-    skull = hit.location == "brain" and v.sheet.skull
-    as_die = skull and v.options.skull == "1D"
-    point = int(skull and not as_die)
-    if event.resistance is None:
-        pips = v.con + (0 if event.slit else armor_at(v, hit.location, hit.physical)) + PIPS * as_die
-        resistance = _roll(v, "resistance", pips, _by_margin(damage - point))
+def _resist(v: Victim, guard: Guard, damage: int) -> Next:
+    point = guard.skull_point
+    if guard.rolled is None:
+        resistance = _roll(v, "resistance", guard.pips, _by_margin(damage - point))
     else:
-        resistance = event.resistance + (_roll_skull(v) if as_die else 0)
+        resistance = guard.rolled + (_roll_skull(v) if guard.skull_die else 0)
     margin = damage - resistance - point
-    least = 1 if hit.stun else 0  # a margin of 0 may still call for a blackout check, but not from a stun
-    verdict = f"margin {margin}" if margin >= least else "no effect"
-    skull_text = " + 1 for the skull" if point else ""
-    v.step(
-        "D6-R11",
-        f"Damage {damage} against resistance {resistance}{skull_text}: {verdict}.",
-    )
-    if margin < least:
-        if v.explaining:
+    return hand_on((margin, (damage, resistance, point)) if v.explaining else (max(-1, margin), None))
+
+
+def _judge(v: Victim, hit: Hit, resisted: tuple[int, tuple[int, int, int] | None]) -> Next:
+    margin, rolls = resisted
+    hurts = margin >= (1 if hit.stun else 0)  # a margin of 0 may still call for a blackout check, but not from a stun
+    if rolls:
+        damage, resistance, point = rolls
+        skull, verdict = " + 1 for the skull" * point, f"margin {margin}" if hurts else "no effect"
+        v.step("D6-R11", f"Damage {damage} against resistance {resistance}{skull}: {verdict}.")
+        if not hurts:
             v.tell(f"takes no damage to the {wounds.part_hit(hit)} ({damage} against {resistance + point})")
             v.wounds.append(Wound(v.event, hit.location, hit.side, margin))
+    if not hurts:
         return None
-    return then(wounds.suffer_stun if hit.stun else _spread, hit, margin)
+    return then(wounds.suffer_stun, hit, margin) if hit.stun else _spread(v, hit, margin)
 
 
 def _roll_skull(v: Victim) -> int:

@@ -1,17 +1,18 @@
 """A D6 character in the middle of a request, and what is remembered of them."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
 from msgspec.structs import replace
 
 from knockdown.engine import memory
-from knockdown.engine.bout import Bout, Condition, Standing
+from knockdown.engine.bout import Blurs, Bout, Condition, Standing
 from knockdown.engine.dice import Dice
 from knockdown.engine.limits import SHORT_LIST, Name, Tally
 from knockdown.engine.names import counted
-from knockdown.engine.wire import Crippled, Due, Roll
-from knockdown.engine.working import Purpose, Source, Working
+from knockdown.engine.wire import Crippled, Due, Event, Roll, RoundEnd, Time
+from knockdown.engine.working import Purpose, Sort, Source, Working
 from knockdown.rules.d6.citations import RULES
 from knockdown.rules.d6.codes import PIPS, pool, read_code
 from knockdown.rules.d6.track import LEVELS, fitted, read_track
@@ -51,6 +52,7 @@ def note_wild_one(working: Working, roll: Roll, wild_one: str) -> None:
 
 
 class Victim(Bout[State]):
+    by_waking: Sort | None = None  # minutes unconscious, as far as the events to come tell them apart
     RULES = RULES
     CONDITIONS = {
         "wounded": Condition("Wounded", "-1D until healed.", "is wounded"),
@@ -225,6 +227,13 @@ class Victim(Bout[State]):
         state = self.state
         free = self.track.count(state.level) - state.further > COSTLY_BOXES
         return (0 if free else PENALTY.get(state.level, 0)) + self.has("stunned")
+
+    def look_ahead(self, events: Sequence[Event]) -> Blurs:
+        """No rule reads which limb is disabled, and waits that outlast all the events are alike."""
+        rounds = sum(isinstance(event, RoundEnd) for event in events)
+        seconds = rounds * self.options.round_seconds + sum(each.seconds for each in events if isinstance(each, Time))
+        self.by_waking = partial(min, seconds // 60 + 1)
+        return {"disabled": lambda _: (), "wake_in": partial(min, seconds + 1)}
 
     def standing(self) -> Standing:
         state = self.state

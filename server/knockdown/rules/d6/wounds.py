@@ -105,7 +105,7 @@ def time_out(v: Victim) -> str:
 
 
 def stay_out(v: Victim, duration: Dice) -> None:
-    minutes = v.roll("duration", duration)
+    minutes = v.roll("duration", duration, v.by_waking)
     v.step(v.chart if duration is TEN_DICE else "D6-R18", f"Unconscious for {counted(minutes, 'minute')}.")
     v.state.wake_in = max(v.state.wake_in, 60 * minutes)
 

@@ -25,6 +25,7 @@ class Fighter(Bout[State]):
     PURPOSES = PURPOSES
     CONDITIONS = CONDITIONS
     last_roll = ""  # the latest success roll, to follow a fact: `(9 against 13)`
+    ends_with_a_wait = False  # for the odds: the last event is a `time`, and no other is
 
     def __init__(self, request: Request, source: Source) -> None:
         sheet = self.sheet = request.combatant

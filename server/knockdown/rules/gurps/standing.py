@@ -1,14 +1,16 @@
 """The two ends of a request: taking up the client's combatant, and saying where it stands afterwards."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from msgspec.structs import replace
 
-from knockdown.engine.bout import Standing
+from knockdown.engine.bout import Blurs, Standing
 from knockdown.engine.names import counted
-from knockdown.engine.wire import Due
+from knockdown.engine.wire import Due, Event, Time
 from knockdown.engine.working import Source
 from knockdown.rules.gurps import edits, points
+from knockdown.rules.gurps.blurs import blurs
 from knockdown.rules.gurps.combat import gear, present
 from knockdown.rules.gurps.combat.scores import modes_of
 from knockdown.rules.gurps.fighter import Fighter
@@ -36,6 +38,10 @@ class GurpsFighter(Fighter):
             self.explaining = False  # this is no event's doing
             edits.take_up(self, new_hp, new_fp)
             self.explaining = True
+
+    def look_ahead(self, events: Sequence[Event]) -> Blurs:
+        self.ends_with_a_wait = [type(event) is Time for event in events] == [False] * (len(events) - 1) + [True]
+        return blurs(self, events)
 
     def standing(self) -> Standing:
         sheet, state = self.sheet, self.state

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import astuple
 
 from knockdown.engine.dice import ONE_DIE, Dice
-from knockdown.engine.stages import Next, then
+from knockdown.engine.stages import Next, feeding, hand_on, then
 from knockdown.engine.working import Sort, side_of
 from knockdown.rules.traveller import effects
 from knockdown.rules.traveller.damage import Damage, Threat, allocate, past_armor, roll_damage
@@ -24,9 +24,16 @@ class Spot(NamedTuple):
     side: str | None
 
 
+class Taken(NamedTuple):
+    total: int
+    critical: bool
+    before: Triple
+
+
 def blow(v: Victim, event: Blow) -> Next:
     attack = read_attack(v, event)
     row, side = read_location(v, event)
+    v.landed += 1
     if v.has("dead"):
         v.tell(f"is hit{f' in the {v.table[row].part}' if row else ''} but is already dead")
         v.wounds.append(Wound(v.event, row, v.table[row].part if row else None))
@@ -41,15 +48,15 @@ def blow(v: Victim, event: Blow) -> Next:
     if v.table[row].sided and not side and (threat.dice or max(threat.flat, threat.least) > 0):
         side = side_of(v.roll("side", ONE_DIE, bool))  # only recorded, so the odds need not follow both
         v.step("TR-R2", f"The {side} side.")
-    return then(_strike, event, attack.energy, Spot(row, side), threat)
+    return feeding(then(_strike, event, threat), _suffer, attack.energy, Spot(row, side))
 
 
 @lru_cache(maxsize=8)
 def _by_effects(table: tuple[Location, ...]) -> Sort:
-    return lambda row: table[ROWS.index(row)][1:]
+    return lambda row: effects.in_effect(table[ROWS.index(row)])
 
 
-def _strike(v: Victim, event: Blow, energy: bool, spot: Spot, threat: Threat) -> Next:
+def _strike(v: Victim, event: Blow, threat: Threat) -> Next:
     if event.lost is None:
         damage = roll_damage(v, threat)
     else:
@@ -57,15 +64,10 @@ def _strike(v: Victim, event: Blow, energy: bool, spot: Spot, threat: Threat) ->
         if isinstance(dice, Dice) and v.is_given("damage"):
             v.throw(roll, dice)
         damage = Damage((), threat.flat, (roll.faces or []).count(6) >= 2)
-    if not damage.total:
-        v.step("TR-R5", "No damage gets through: no wound.")
-        v.tell(f"takes no damage to the {effects.part_hit(spot.side, v.table[spot.row])}")
-        v.wounds.append(Wound(v.event, spot.row, v.table[spot.row].part, spot.side))
-        return None
-    return then(_wound, event, energy, spot, damage)
+    return then(_wound, event, damage) if damage.total else hand_on(None)
 
 
-def _wound(v: Victim, event: Blow, energy: bool, spot: Spot, damage: Damage) -> Next:
+def _wound(v: Victim, event: Blow, damage: Damage) -> Next:
     state, before, shown = v.state, v.state.stats, v.shown()
     if event.lost:
         strength, dexterity, endurance = (
@@ -77,10 +79,21 @@ def _wound(v: Victim, event: Blow, energy: bool, spot: Spot, damage: Damage) -> 
         allocate(v, damage)
     v.injury += damage.total
     state.aid_window, state.rested = AID_WINDOW * v.cepheus, 0
-    return then(_suffer, energy, spot, damage.total, damage.critical, before)
+    if v.explaining:
+        return hand_on(Taken(damage.total, damage.critical, before))
+    # From here on the rules read only whether it was heavy, and how many stats were at zero.
+    heavy, zeros = effects.heavy_hit(v), before.count(0)
+    alike: Triple = (int(zeros < 1), int(zeros < 2), int(zeros < 3))
+    return hand_on(Taken(heavy if damage.total >= heavy else 1, damage.critical, alike))
 
 
-def _suffer(v: Victim, energy: bool, spot: Spot, total: int, critical: bool, before: Triple) -> None:
+def _suffer(v: Victim, energy: bool, spot: Spot, taken: Taken | None) -> None:
+    if taken is None:
+        v.step("TR-R5", "No damage gets through: no wound.")
+        v.tell(f"takes no damage to the {effects.part_hit(spot.side, v.table[spot.row])}")
+        v.wounds.append(Wound(v.event, spot.row, v.table[spot.row].part, spot.side))
+        return
+    total, critical, before = taken
     zeros = v.state.stats.count(0) - (0 if v.options.severity == "total" else before.count(0))
     level = 2 if critical else min(2, zeros)
     if critical:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from knockdown.engine.dice import ONE_DIE, Dice
 from knockdown.engine.errors import invalid
 from knockdown.engine.names import counted
-from knockdown.engine.working import Sort
+from knockdown.engine.working import DieByDie, Sort
 from knockdown.rules.traveller.table import ROWS
 from knockdown.rules.traveller.victim import DEX, END, STATS, STR, Triple, Victim
 from knockdown.rules.traveller.wire import Armor, Blow
@@ -121,15 +121,27 @@ def _from_faces(faces: Sequence[int], flat: int, least: int) -> Damage:
     return Damage(tuple(blocks), points if blocks or points else least, faces.count(6) >= 2)
 
 
+SoFar = tuple[Triple | None, tuple[int, ...], int, int]
+"""The stats that some dice leave, but for the last few, which an adjustment may yet cut; those; the total; the sixes."""
+
+
 @lru_cache(maxsize=512)
 def _by_effect(stats: Triple | None, flat: int, least: int) -> Sort:
     """Throws are alike if they leave the same stats; for first blood, if they have the same total."""
 
-    def effect(faces: Sequence[int]) -> object:
-        damage = _from_faces(faces, flat, least)
-        return damage.total, damage.critical, stats and onto_highest(stats, damage)
+    def add(so_far: SoFar, face: int) -> SoFar:
+        left, last, total, sixes = so_far
+        last = (*last, face) if left else ()
+        while left and last and sum(last[1:]) >= -flat:
+            left, last = onto_highest(left, Damage(last[:1], 0)), last[1:]
+        return left, last, total + face, min(2, sixes + (face == 6))
 
-    return effect
+    def effect(thrown: SoFar) -> object:
+        left, last, total, sixes = thrown
+        rest = _from_faces(last, flat, 0 if total + flat > 0 else least)
+        return max(total + flat, 0) or least, sixes == 2, left and onto_highest(left, rest)
+
+    return DieByDie((stats, (), 0, 0), add, effect)
 
 
 def roll_damage(v: Victim, threat: Threat) -> Damage:

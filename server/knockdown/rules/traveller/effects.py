@@ -20,14 +20,23 @@ def part_hit(side: str | None, location: Location) -> str:
     return f"{side} {location.part}" if side else location.part
 
 
+def in_effect(location: Location) -> object:
+    """All that `suffer` acts on. The other injuries are only recorded."""
+    acting = {*PASSING, "spine", "brain"}
+    cells = tuple((frozenset(acting.intersection(cell.effects)), cell.bleed) for cell in location.columns)
+    return cells, location.sided, location.unsteady
+
+
 def suffer(v: Victim, wound: Wound, location: Location, level: int, energy: bool, before: Triple) -> None:
     columns = location.columns[: level + 1]
     # Each effect, and whether its worst mention is in the Major column.
     found = {effect: column == 2 for column, cell in enumerate(columns) for effect in cell.effects}
     lasting = {name: major for name, major in found.items() if name not in PASSING}
     where = part_hit(wound.side, location)
-    v.step("TR-L1", f"{where.capitalize()}: {listed([name for name in found if name != AMPUTATION]) or 'no effect'}.")
-    _tell_wound(v, wound, where, list(lasting), before)
+    if v.explaining:
+        named = listed([name for name in found if name != AMPUTATION])
+        v.step("TR-L1", f"{where.capitalize()}: {named or 'no effect'}.")
+        _tell_wound(v, wound, where, list(lasting), before)
     if any(v.state.stats):
         bleed = _rate(v, [cell.bleed for cell in columns], energy)
         if AMPUTATION in found and level == 2 and _amputates(v, wound.injury, where):
@@ -61,8 +70,12 @@ def _rate(v: Victim, rates: list[int], energy: bool) -> int:
     return sum(rates) if v.options.bleed_combine == "add" else max(rates)
 
 
+def heavy_hit(v: Victim) -> int:
+    return 2 * v.full[END]
+
+
 def _amputates(v: Victim, damage: int, where: str) -> bool:
-    if v.options.amputation == "off" or damage < 2 * v.full[END]:
+    if v.options.amputation == "off" or damage < heavy_hit(v):
         return False
     v.step("TR-R17", f"{damage} is at least twice full END: a heavy hit.")
     lost = v.options.amputation == "auto" or v.question("amputation", ("no", "yes"), f"Is the {where} lost") == "yes"

@@ -1,21 +1,22 @@
 """A Traveller in the middle of a request, and what is remembered of them."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import astuple, replace
 
 from knockdown.engine import memory
-from knockdown.engine.bout import Bout, Condition, Standing
+from knockdown.engine.bout import Blurs, Bout, Condition, Standing
 from knockdown.engine.errors import invalid
 from knockdown.engine.limits import SHORT_LIST, Name, Score, Tally
 from knockdown.engine.names import counted
-from knockdown.engine.wire import Crippled, Due
+from knockdown.engine.wire import Crippled, Due, Event
 from knockdown.engine.working import Purpose, Source
 from knockdown.rules.traveller.citations import RULES
 from knockdown.rules.traveller.table import read_table
-from knockdown.rules.traveller.wire import Request, Stats
+from knockdown.rules.traveller.wire import Blow, Request, Stats
 
 Rounds = Annotated[int, Meta(ge=0, le=10)]
 Triple = tuple[int, int, int]
@@ -148,6 +149,11 @@ class Victim(Bout[State]):
 
     def may_rest_it_off(self) -> bool:
         return self.state.stats != self.full and not (self.has("bleeding") or self.has("seriously_wounded"))
+
+    def look_ahead(self, events: Sequence[Event]) -> Blurs:
+        """Blows only wind the clocks, and read none."""
+        clocks = ("bleed", "fresh_bleed", "stun_rounds", "unaware_rounds", "delayed_stun", "wake_in", "aid_window")
+        return dict.fromkeys(clocks, lambda _: 0) if all(isinstance(event, Blow) for event in events) else {}
 
     def standing(self) -> Standing:
         state = self.state

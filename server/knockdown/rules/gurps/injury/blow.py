@@ -1,4 +1,4 @@
-"""One blow, in the order that it is settled: see `BLOW`. Each stage hands on only what the later ones read."""
+"""One blow, in the order that it is settled: see `BLOW`. Each stage is handed only what it reads."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -50,19 +50,18 @@ class Hit(Struct, frozen=True, gc=False, kw_only=True):
     place: Place
     injury: int
     harm: crippling.Harm | None
+    major: bool
     effect: str  # of a critical hit
-    yards: int
-    fp_lost: int
     penetrated: bool
     heat: int
 
 
 class Hurt(Struct, frozen=True, gc=False, kw_only=True):
-    hp_before: int
+    injury: int
     deadly: bool  # even to someone with Supernatural Durability
     yards: int
     fp_lost: int
-    riders: tuple[Caused, ...]
+    carrier: Hit | None  # of a flame or a follow-up
 
 
 def blow(fighter: Fighter, event: Blow, cause: str = "") -> Next:
@@ -72,7 +71,7 @@ def blow(fighter: Fighter, event: Blow, cause: str = "") -> Next:
         threat = replace(threat, blow=replace(event, weakness=True))
         bypassed = tuple(name for name in bypassed if name != "Supernatural Durability")
     if event.tolerance is None and not bypassed:
-        rest = (ROLLED_BLOW if cause and isinstance(threat.amount, int) else BLOW)(fighter, threat)
+        rest = BLOW(fighter, threat)
     else:
         if event.tolerance and fighter.traits.tolerating(event.tolerance).levels != fighter.traits.levels:
             fighter.step("tolerance.blow", f"Injury Tolerance for this blow: {event.tolerance.capitalize()}.")
@@ -143,8 +142,8 @@ def _injure(fighter: Fighter, threat: Threat, place: Place, critical: Critical) 
     return Damage(basic=basic, dr=dr, injury=threat.injury, penetrated=threat.injury > 0 and not only_bruised)
 
 
-def _strike(fighter: Fighter, landed: Landed) -> Hit:
-    """How much it hurts."""
+def _strike(fighter: Fighter, landed: Landed) -> Next:
+    """How much it hurts, and so the rest of the blow."""
     threat, place, critical = landed.threat, landed.place, landed.critical
     damage = _injure(fighter, threat, place, critical)
     basic, penetrated = damage.basic, damage.penetrated
@@ -157,44 +156,63 @@ def _strike(fighter: Fighter, landed: Landed) -> Hit:
     if threat.blow.cycles > 1:
         cycles.begin(fighter, threat, place.id, damage.dr)
     effect = critical.effect if penetrated or critical.effect in ("off_balance", "drop_all", "drop_weapon") else ""
-    return Hit(
+    hit = Hit(
         threat=threat,
         place=place,
         injury=injury,
         harm=harm,
+        major=2 * injury > fighter.hp_max or bool(harm) or (effect == "major" and injury > 0),
         effect=effect,
-        yards=knockback.distance(fighter, threat, basic, penetrated),
-        fp_lost=fp_lost,
         penetrated=penetrated,
         heat=fire.heat(fighter, threat, basic),
     )
+    hurt = Hurt(
+        injury=injury,
+        deadly=threat.blow.weakness or threat.vulnerability > 1,
+        yards=knockback.distance(fighter, threat, basic, penetrated),
+        fp_lost=fp_lost,
+        carrier=hit if threat.incendiary or threat.blow.follow_up else None,
+    )
+    shown = (hit, hurt) if fighter.explaining else None
+    return in_order(then(_lose_hp, injury, hurt.deadly, shown), then(_wound, hit), then(_aftermath, hurt))
 
 
-def _wound(fighter: Fighter, hit: Hit) -> Hurt | None:
-    """What the wound does at once."""
-    threat, place, injury, harm, effect = hit.threat, hit.place, hit.injury, hit.harm, hit.effect
-    before = fighter.state.hp
-    if fighter.explaining and (injury or not hit.fp_lost):
-        fighter.step("wound.injury", f"{injury} injury to the {place.label}: HP {before} to {before - injury}.")
+def _lose_hp(fighter: Fighter, injury: int, deadly: bool, shown: tuple[Hit, Hurt] | None) -> None:
+    if shown and (injury or not shown[1].fp_lost):
+        hp = fighter.state.hp
+        fighter.step("wound.injury", f"{injury} injury to the {shown[0].place.label}: HP {hp} to {hp - injury}.")
     if injury:
         points.lose_hp(fighter, injury)
-    major = _is_major(fighter, hit)
-    if fighter.explaining:
-        fighter.wounds.append(
-            Wound(
-                event=fighter.event,
-                location=place.id,
-                injury=injury,
-                major_wound=major,
-                crippled=bool(harm),
-                dismembered=harm == "dismembered",
-                knockback=hit.yards,
-                fatigue=hit.fp_lost,
-            )
+    if shown:
+        _note_wound(fighter, *shown)
+    if injury:
+        death.outright(fighter, injury, deadly)
+
+
+def _note_wound(fighter: Fighter, hit: Hit, hurt: Hurt) -> None:
+    if 2 * hit.injury > fighter.hp_max:
+        fighter.step("major.threshold", f"Over half of HP {fighter.hp_max}: a major wound.")
+    elif hit.harm:
+        fighter.step("major.crippling", "A crippling injury is a major wound.")
+    fighter.wounds.append(
+        Wound(
+            event=fighter.event,
+            location=hit.place.id,
+            injury=hit.injury,
+            major_wound=hit.major,
+            crippled=bool(hit.harm),
+            dismembered=hit.harm == "dismembered",
+            knockback=hurt.yards,
+            fatigue=hurt.fp_lost,
         )
-    deadly = threat.blow.weakness or threat.vulnerability > 1
-    if injury and death.outright(fighter, injury, deadly):
-        return None
+    )
+
+
+def _wound(fighter: Fighter, hit: Hit) -> None:
+    """What the wound does at once, whatever HP are left."""
+    threat, place, injury, harm, major, effect = hit.threat, hit.place, hit.injury, hit.harm, hit.major, hit.effect
+    if injury and death.is_finished(fighter):
+        return
     if injury:
         groin = place.role == "groin" and fighter.sheet.male and threat.type == "cr"
         shock.take(fighter, injury, "shock.groin" if groin else "critical.hit" if effect == "numb" else None)
@@ -208,12 +226,7 @@ def _wound(fighter: Fighter, hit: Hit) -> Hurt | None:
         _critical_effect(fighter, threat, hit)
     if injury:
         _reel(fighter, hit, major)
-    if "dead" in fighter.state.conditions:  # exploded
-        return None
     fire.ignite(fighter, hit.heat)
-    more = riders.after(fighter, threat, place, hit.penetrated) if threat.incendiary or threat.blow.follow_up else ()
-    follows = death.crossed_a_line(fighter, before) or hit.yards or hit.fp_lost or fighter.traits.self_control or more
-    return Hurt(hp_before=before, deadly=deadly, yards=hit.yards, fp_lost=hit.fp_lost, riders=more) if follows else None
 
 
 def _reel(fighter: Fighter, hit: Hit, major: bool) -> None:
@@ -229,8 +242,11 @@ def _reel(fighter: Fighter, hit: Hit, major: bool) -> None:
 
 def _aftermath(fighter: Fighter, hurt: Hurt) -> Next:
     """What follows from the HP that are left, wherever the blow landed."""
-    before = hurt.hp_before
-    if fighter.state.hp <= 0:
+    if "dead" in fighter.state.conditions or (hurt.injury and death.is_finished(fighter)):
+        return None
+    before, carrier = fighter.state.hp + hurt.injury, hurt.carrier
+    more = riders.after(fighter, carrier.threat, carrier.place, carrier.penetrated) if carrier else ()
+    if death.crossed_a_line(fighter, before):
         death.checks(fighter, before, hurt.deadly)
         if "dead" in fighter.state.conditions:
             return None
@@ -238,28 +254,13 @@ def _aftermath(fighter: Fighter, hurt: Hurt) -> Next:
     if hurt.yards:
         knockback.stagger(fighter, hurt.yards)
     if fighter.traits.self_control:
-        berserk.provoke(fighter, before - fighter.state.hp)
-    return in_order(then(fatigue.lose_fp, hurt.fp_lost) if hurt.fp_lost else None, _each(hurt.riders))
+        berserk.provoke(fighter, hurt.injury)
+    if not (hurt.fp_lost or more):
+        return None
+    return in_order(then(fatigue.lose_fp, hurt.fp_lost) if hurt.fp_lost else None, _each(more))
 
 
-def _land_and_hurt(fighter: Fighter, threat: Threat) -> Hurt | None:
-    landed = _land(fighter, threat)
-    return None if landed is None else _wound(fighter, _strike(fighter, landed))
-
-
-BLOW = Steps(_land).then(_strike).then(_wound).last(_aftermath)
-# A second of fire has no dice left to merge on the way, and each stage would cost the odds a step for every state.
-ROLLED_BLOW = Steps(_land_and_hurt).last(_aftermath)
-
-
-def _is_major(fighter: Fighter, hit: Hit) -> bool:
-    if 2 * hit.injury > fighter.hp_max:
-        fighter.step("major.threshold", f"Over half of HP {fighter.hp_max}: a major wound.")
-    elif hit.harm:
-        fighter.step("major.crippling", "A crippling injury is a major wound.")
-    else:
-        return hit.effect == "major" and hit.injury > 0
-    return True
+BLOW = Steps(_land).last(_strike)
 
 
 def _critical_effect(fighter: Fighter, threat: Threat, hit: Hit) -> None:

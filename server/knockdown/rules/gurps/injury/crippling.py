@@ -18,12 +18,13 @@ from knockdown.rules.gurps.state import Crippling
 from knockdown.rules.gurps.success import Check, Verdict, ht_check, owed, roll
 
 Harm = Literal["crippled", "dismembered"]
+FALLS_AT_ONCE = 3  # with no more legs than this, one crippled is a fall
 HOUR = 3600
 DAY = 24 * HOUR
 MONTH = 30 * DAY
 
 
-def _limb_count(fighter: Fighter, role: str) -> int:
+def limb_count(fighter: Fighter, role: str) -> int:
     levels = fighter.traits.levels
     if role in ("arm", "hand"):
         return fighter.sheet.arms or (2 + levels["Extra Arms"] if "Extra Arms" in levels else fighter.body.arms)
@@ -35,9 +36,9 @@ def _limb_count(fighter: Fighter, role: str) -> int:
 def _halves(fighter: Fighter, place: Place) -> int:
     """Injury over HP/n cripples the part. Returns 2n, so that HP/4.5 stays whole; 0 if it cannot be crippled."""
     if place.role in LIMBS:
-        return 2 * max(2, _limb_count(fighter, place.role))
+        return 2 * max(2, limb_count(fighter, place.role))
     if place.role in EXTREMITIES:
-        return 3 * max(2, _limb_count(fighter, place.role))
+        return 3 * max(2, limb_count(fighter, place.role))
     return 20 if place.role == "eye" else 0
 
 
@@ -122,7 +123,7 @@ def corrode_eyes(fighter: Fighter, injury: int) -> None:
 
 def _disable(fighter: Fighter, place: Place, crippling: Crippling) -> None:
     # A blow that names no side is taken to find a sound part, while there is one.
-    many = max(2, _limb_count(fighter, place.role)) if place.id.removeprefix(f"{place.side}_") == place.role else 2
+    many = max(2, limb_count(fighter, place.role)) if place.id.removeprefix(f"{place.side}_") == place.role else 2
     _record(fighter, crippling, 1 if place.role == "tail" else many // 2 if place.side else many)
     if place.role in ("arm", "hand"):
         items.lose_grip(fighter, place)
@@ -165,9 +166,9 @@ def _is_blind(fighter: Fighter) -> bool:
 
 
 def cannot_stand(fighter: Fighter) -> bool:
-    legs = _limb_count(fighter, "leg")
+    legs = limb_count(fighter, "leg")
     lost = sum(each.role in ("leg", "foot") for each in fighter.state.crippled)
-    return lost >= 1 if legs <= 3 else legs - lost < 3
+    return lost >= 1 if legs <= FALLS_AT_ONCE else legs - lost < 3
 
 
 def _duration_check(fighter: Fighter) -> Check:

@@ -57,6 +57,13 @@ def outright(fighter: Fighter, injury: int, deadly: bool) -> bool:
     return fighter.has("dead")
 
 
+def is_finished(fighter: Fighter) -> bool:
+    """Whether the injury just taken was one that `outright` settles."""
+    if "Unkillable" in fighter.traits.levels and fighter.state.hp <= -DESTRUCTION * fighter.hp_max:
+        return True
+    return "dead" in fighter.state.conditions
+
+
 def _unmade(fighter: Fighter) -> bool:
     if fighter.traits.levels["Unkillable"] == 1:
         die(fighter, "trait.unkillable", "At -10 x HP even Unkillable 1 dies.")

@@ -114,14 +114,25 @@ def next_blow(fighter: Fighter) -> int | None:
 
 
 def advance(
-    fighter: Fighter, seconds: int, *, rest: bool = False, lull: bool = False, only: Literal["", "harm", "others"] = ""
+    fighter: Fighter,
+    seconds: int,
+    *,
+    rest: bool = False,
+    lull: bool = False,
+    only: Literal["", "harm", "others"] = "",
+    last: bool = False,
 ) -> Next:
-    """On to the next clock that strikes, or to the end of the time. A `lull` is time out of the fight."""
+    """On to the next clock that strikes, or to the end of the time. A `lull` is time out of the fight.
+
+    If this is the `last` that the odds will see, a clock that cannot strike in it is left alone, so more states merge.
+    """
     if fighter.has("dead"):
         return None
     clocks = [] if only == "others" else harming(fighter, lull)
     if only != "harm":
         clocks += [*[RAGE] * (lull and fighter.has("berserk")), *running(fighter, rest)]
+    if last:
+        clocks = [clock for clock in clocks if isinstance(clock, Timers) or clock.left(fighter) <= seconds]
     step = min([seconds, *(clock.left(fighter) for clock in clocks)])
     for clock in clocks:
         clock.run(fighter, step)
@@ -130,11 +141,14 @@ def advance(
     striking = next((clock for clock in clocks if not clock.left(fighter)), None)
     if striking is None:
         return None
-    harm = striking.ring(fighter)
-    # Each stage costs the odds a step for every state, so the usual second of a fire has none to spare.
     over = only == "harm" and step == seconds and striking is FIRE and len(clocks) == 1
-    later = None if over else then(advance, seconds - step, rest=rest, lull=lull, only=only)
-    return in_order(blow(fighter, harm.blow, harm.cause), later) if harm else later
+    later = None if over else then(advance, seconds - step, rest=rest, lull=lull, only=only, last=last)
+    return in_order(then(_ring, striking), later)
+
+
+def _ring(fighter: Fighter, clock: Clock | Timers) -> Next:
+    harm = clock.ring(fighter)
+    return then(blow, harm.blow, harm.cause) if harm else None
 
 
 def due(fighter: Fighter) -> Iterator[Due]:

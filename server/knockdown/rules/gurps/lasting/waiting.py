@@ -38,7 +38,8 @@ def _wait(fighter: Fighter, seconds: int, rest: bool) -> Next:
     if calm >= MINUTE:
         stun.wear_off(fighter)  # with no rolls, since the stun ends however they fall
     if calm == seconds:
-        return in_order(then(_shake_off, seconds), then(clock.advance, seconds, rest=rest, lull=True))
+        last = fighter.ends_with_a_wait and not (rest or fighter.traits.regenerates_in)  # healing shortens a faint
+        return in_order(then(_shake_off, seconds), then(clock.advance, seconds, rest=rest, lull=True, last=last))
     return in_order(
         then(_shake_off, calm),
         then(clock.advance, calm + 1, rest=rest, lull=True),

@@ -1,0 +1,114 @@
+"""A world is one way that things may stand for a combatant: a state, and the injury taken so far.
+
+It is packed into one integer, which is quick to compare and to change. The injury is its lowest bits. Above them each
+field of the state has a slot, for the number of its value in the order that the values were met.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from typing import Any
+
+from msgspec.structs import asdict
+
+from knockdown.engine.memory import State
+
+INJURY_BITS, SLOT_BITS = 64, 20  # the budget ends long before a field has had a million values
+INJURY, SLOT = (1 << INJURY_BITS) - 1, (1 << SLOT_BITS) - 1
+EXTRAS: dict[str, Any] = {"rolled": (), "sent": (), "landed": 0}
+"""Kept as fields are: the rolls made so far, the events for others, and the blows that have landed."""
+
+
+class Field:
+    """Values that `blur` makes equal get one number."""
+
+    def __init__(self, shift: int, first: Any, blur: Callable[[Any], Any] | None) -> None:
+        self.shift, self.mask, self.blur = shift, SLOT << shift, blur
+        self.values, self.codes = [first], {first: 0}
+
+    def code(self, value: Any) -> int:
+        blurred = self.blur(value) if self.blur else value
+        if blurred not in self.codes:
+            self.codes[blurred] = len(self.values) << self.shift
+            self.values.append(blurred)
+        code = self.codes[value] = self.codes[blurred]
+        return code
+
+    def of(self, world: int) -> Any:
+        return self.values[world >> self.shift & SLOT]
+
+
+class Fields(dict[str, Field]):
+    """World 0 is the state that it starts from. A field gets its slot when the rules first touch it."""
+
+    def __init__(self, start: State, blurs: Mapping[str, Callable[[Any], Any]]) -> None:
+        self.start, self.blurs = start, blurs
+        self.watched = _watched(type(start))
+
+    def __missing__(self, name: str) -> Field:
+        first = EXTRAS[name] if name in EXTRAS else getattr(self.start, name)
+        blur = self.blurs.get(name)
+        field = self[name] = Field(INJURY_BITS + SLOT_BITS * len(self), blur(first) if blur else first, blur)
+        return field
+
+    def packed(self, values: Iterable[tuple[str, Any]]) -> tuple[int, int]:
+        """The slots of these fields, and what they hold."""
+        slots = held = 0
+        for name, value in values:
+            field = self[name]
+            code = field.codes.get(value)
+            slots |= field.mask
+            held |= field.code(value) if code is None else code
+        return slots, held
+
+    def state_of(self, world: int) -> State:
+        changed = {name: field.of(world) for name, field in self.items() if name not in EXTRAS}
+        return type(self.start)(**{**asdict(self.start), **changed})
+
+
+class Watched:
+    """Stands in for a state, and notes the slots that are `read`. Its `__dict__` has all that was read or written."""
+
+    __slots__ = ("__dict__", "fields", "read", "world")
+
+    def __init__(self, fields: Fields, world: int) -> None:
+        self.fields, self.world, self.read = fields, world, 0
+
+
+class _FirstRead:
+    """Python looks here only while the field is not in the instance's own `__dict__`."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __get__(self, state: Watched, _: object) -> Any:
+        field = state.fields[self.name]
+        state.read |= field.mask
+        value = state.__dict__[self.name] = field.values[state.world >> field.shift & SLOT]
+        return value
+
+
+@cache
+def _watched(kind: type[State]) -> Any:
+    return type(kind.__name__, (Watched,), {name: _FirstRead(name) for name in (*kind.__struct_fields__, *EXTRAS)})
+
+
+class Spread:
+    """Worlds and their chances, each a number of ways out of 6**power."""
+
+    def __init__(self, worlds: dict[int, int], power: int = 0) -> None:
+        self.worlds, self.power = worlds, power
+
+    def add(self, other: "Spread") -> None:
+        if other.power > self.power:
+            scale, self.power = 6 ** (other.power - self.power), other.power
+            self.worlds = {world: ways * scale for world, ways in self.worlds.items()}
+        worlds, scale = self.worlds, 6 ** (self.power - other.power)
+        for world, ways in other.worlds.items():
+            worlds[world] = worlds.get(world, 0) + ways * scale
+
+    def without(self, slots: int) -> "Spread":
+        """With those fields as they were at the start."""
+        worlds: dict[int, int] = {}
+        for world, ways in self.worlds.items():
+            worlds[world & ~slots] = worlds.get(world & ~slots, 0) + ways
+        return Spread(worlds, self.power)
