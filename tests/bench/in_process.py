@@ -5,7 +5,7 @@ from functools import partial
 import icepool
 
 import knockdown
-from knockdown.engine import dice, odds
+from knockdown.engine import dice, throws
 from knockdown.engine.limits import MAX_TRAITS
 from knockdown.rules.gurps import success
 from tests.bench.measure import medians, report
@@ -51,7 +51,7 @@ def blows():
 
 
 def cold_odds(events):
-    for cache in (odds._branches, dice.sums, success.verdict):
+    for cache in (throws.fork_of, dice.sums, success.verdict):
         cache.cache_clear()
     return knockdown.odds("gurps", TOUGH, events)
 

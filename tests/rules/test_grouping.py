@@ -12,10 +12,16 @@ from msgspec.structs import astuple
 
 import knockdown
 from knockdown.engine import odds as engine
+from knockdown.engine import walk
+from knockdown.engine.throws import EveryThrow
 from knockdown.rules import RULESETS
+from knockdown.rules.d6.victim import Victim as D6Victim
+from knockdown.rules.gurps.standing import GurpsFighter
+from knockdown.rules.traveller.victim import Victim as Traveller
 from tests.fight.table import START, join
 from tests.support import blow, cases_of
 
+BOUTS = {"gurps": GurpsFighter, "traveller": Traveller, "d6": D6Victim}
 BUDGET = 5_000  # a scenario that needs more is passed over, and each purpose must still have one
 ONLY_IN_FIGHTS = (
     "attack",
@@ -60,22 +66,23 @@ def scenarios(ruleset):
 def follow(ruleset, request, grouped):
     """The odds, the chance of each state that they end in, and the purposes left to chance. None if refused."""
     states, left_open = Counter(), set()
-    answer, tally = engine.EveryThrow.answer, engine._tally
+    answer, endings = EveryThrow.answer, engine.endings
 
     def answering(source, roll, dice, choices, sort, by_faces):
         if roll.key not in source.given:
             left_open.add(roll.purpose)
         answer(source, roll, dice, choices, sort if grouped else None, by_faces)
 
-    def tallying(bout, spread):
-        for world, ways, power in spread.worlds.values():
-            states[astuple(world.state)] += Fraction(ways, 6**power)
-        return tally(bout, spread)
+    def ending(fields, spread):
+        for world, ways in spread.worlds.items():
+            states[astuple(fields.state_of(world))] += Fraction(ways, 6**spread.power)
+        return endings(fields, spread)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(engine.EveryThrow, "answer", answering)
-        patch.setattr(engine, "_tally", tallying)
-        patch.setattr(engine, "MAX_ODDS_WORK", BUDGET)
+        patch.setattr(EveryThrow, "answer", answering)
+        patch.setattr(engine, "endings", ending)
+        patch.setattr(BOUTS[ruleset], "look_ahead", lambda *_: {})  # so that whole states are compared
+        patch.setattr(walk, "MAX_ODDS_WORK", BUDGET)
         try:
             odds = knockdown.call(f"{ruleset}.odds", request)
         except knockdown.KnockdownError:  # over the budget, or a later given roll does not fit the dice on some path

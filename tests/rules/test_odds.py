@@ -6,7 +6,7 @@ import icepool
 import pytest
 
 import knockdown
-from knockdown.engine import odds as engine
+from knockdown.engine import walk
 from knockdown.engine.errors import OVER_LIMIT
 from knockdown.rules.d6.codes import WILD_DEPTH, pool, read_code
 from tests.rules.icepool_model import cutting_to_the_torso
@@ -81,7 +81,7 @@ def test_the_wild_dies_chances_equal_icepools_up_to_the_cut(code):
 
 
 def test_a_long_sequence_stays_cheap_because_states_merge(monkeypatch):
-    monkeypatch.setattr(engine, "MAX_ODDS_WORK", 10_000)  # unmerged, the damage alone has 6**8 paths
+    monkeypatch.setattr(walk, "MAX_ODDS_WORK", 10_000)  # unmerged, the damage alone has 6**8 paths
     odds = knockdown.odds("gurps", {"hp_max": 200, "ht": 10}, [blow(damage="1d cr")] * 8)
     assert odds.injury["8"] == f"1/{6**8}"
 

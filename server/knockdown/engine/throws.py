@@ -121,6 +121,14 @@ class EveryThrow:
         self.ways *= ways
         self.power += power
 
+    def pick(self, count: int) -> int:
+        """A fork that is no roll, whose chances the caller keeps."""
+        if self.depth == len(self.path):
+            self.forks.append(Fork([(0, None, 1)] * count, 0))
+            self.path.append(0)
+        self.depth += 1
+        return self.path[self.depth - 1]
+
     def rewind(self) -> None:
         """To run the same path again."""
         self.depth, self.ways, self.power = 0, 1, 0

@@ -31,7 +31,7 @@ RULESET = Ruleset(
     cards=GurpsCards(),
     styles=GurpsStyles,
     handlers={
-        wire.Blow: blow.blow,
+        wire.Blow: blow.landing,
         wire.Attacked: defending.attacked,
         wire.CriticalMiss: fumbles.critical_miss,
         acts.Do: acts.do,

@@ -16,13 +16,17 @@ SOME_PART = Crippling("", "", "permanent")
 
 
 def blurs(fighter: Fighter, events: Sequence[Event]) -> Blurs:
-    found: Blurs = {"scars": _nothing}
-    # A defense reads the state as it came, so only a fighter who came with nothing to blur may be attacked.
-    unmarked = not fighter.state.crippled and len(events) == 1
-    if all(type(event) in ONLY_HARM or (type(event) is Attacked and unmarked) for event in events):
-        found |= dict.fromkeys(("shock", "shock_doubled", "late_shock", "late_shock_doubled"), _nothing)
-        found["crippled"] = partial(_cripplings, crippling.limb_count(fighter, "leg") > crippling.FALLS_AT_ONCE)
-    return found
+    if not (all(type(event) in ONLY_HARM for event in events) or _is_one_burst(fighter, events)):
+        return {}
+    counts_legs = crippling.limb_count(fighter, "leg") > crippling.FALLS_AT_ONCE
+    unread = ("scars", "shock", "shock_doubled", "late_shock", "late_shock_doubled")
+    return {**dict.fromkeys(unread, _nothing), "crippled": partial(_cripplings, counts_legs)}
+
+
+def _is_one_burst(fighter: Fighter, events: Sequence[Event]) -> bool:
+    """Its defense comes before any wound. A parry would not do: its fumble comes after them, and reads the arms."""
+    is_shot = len(events) == 1 and type(events[0]) is Attacked and events[0].by == "bullet"
+    return is_shot and not fighter.state.crippled
 
 
 def _nothing(_: int) -> int:

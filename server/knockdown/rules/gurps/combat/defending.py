@@ -92,6 +92,9 @@ def land_blows(fighter: Fighter, incoming: Incoming) -> Next:
     attack = replace(incoming.attack, behind=True) if incoming.attack.side == "behind" else incoming.attack
     if not incoming.hits or attack.defense_only:
         return incoming.mishaps
+    fighter.landed += incoming.hits
+    if attack.penalty:  # it is spent, and the odds of the wound are the same whatever it was
+        attack = replace(attack, penalty=0)
     only_the_first = attack.critical and fighter.options.burst_critical != "all_hits"
     later = replace(attack, critical=False) if only_the_first else attack
     blows = incoming.lands or then(_blows, attack, later, incoming.hits)

@@ -23,14 +23,15 @@ def _is_an_answer(text: str) -> bool:
     return answer is not None and answer[0] in ("dodge", "none") and answer[2] <= {"drop"}
 
 
-def _blast(event: Attacked) -> Next:
+def _blast(fighter: Fighter, event: Attacked) -> Next:
+    fighter.landed += not event.defense_only
     return None if event.defense_only else then(blow, event)
 
 
 def dive(fighter: Fighter, event: Attacked, threat: Threat, yards: int) -> Next:
     attack = replace(event, by="bullet")  # which no shield helps against
     if defenses.why_helpless(fighter, attack) or fighter.has("prone") or not riders.can_reach(threat, yards):
-        return _blast(event)
+        return _blast(fighter, event)
     dodge = defenses.dodge(fighter, attack)
     trial = replace(dodge.trial, label="Dive for cover", factors=(*dodge.trial.factors, DROP))
     offers = [Option("none", "Stay put"), Option("dodge+drop", "Dive for cover", trial.target)]
@@ -38,10 +39,10 @@ def dive(fighter: Fighter, event: Attacked, threat: Threat, yards: int) -> Next:
     said = fighter.question("defense_choice", Choices(offers[0].id, lambda: offers, _is_an_answer))
     answer, score = read_answer(said), score_in(said)[1]
     if answer is None or answer[0] == "none":
-        return _blast(event)
+        return _blast(fighter, event)
     consciousness.defend(fighter, None)
     if fighter.is_out():
-        return _blast(event)
+        return _blast(fighter, event)
     if score is not None:
         trial = tabletop.as_rolled(fighter, dodge, trial, score)
     thrown, step = throw(fighter, trial, passed), movement.yards_allowed(fighter, "attack")
@@ -52,4 +53,4 @@ def dive(fighter: Fighter, event: Attacked, threat: Threat, yards: int) -> Next:
     fighter.tell(f"dives {'away' if thrown.verdict.success else 'too late'} {thrown.shown}", "dives for cover")
     movement.take_posture(fighter, "prone")
     focus.after_defending(fighter)
-    return _blast(replace(event, explosion=yards))
+    return _blast(fighter, replace(event, explosion=yards))

@@ -64,6 +64,12 @@ class Hurt(Struct, frozen=True, gc=False, kw_only=True):
     carrier: Hit | None  # of a flame or a follow-up
 
 
+def landing(fighter: Fighter, event: Blow) -> Next:
+    """A blow that comes as an event, past any defense."""
+    fighter.landed += 1
+    return blow(fighter, event)
+
+
 def blow(fighter: Fighter, event: Blow, cause: str = "") -> Next:
     threat = read_threat(fighter, event, cause)
     bypassed = exceptions.bypassed(fighter, threat) if fighter.traits.exceptions and not fighter.has("dead") else ()
@@ -157,7 +163,7 @@ def _strike(fighter: Fighter, landed: Landed) -> Next:
         cycles.begin(fighter, threat, place.id, damage.dr)
     effect = critical.effect if penetrated or critical.effect in ("off_balance", "drop_all", "drop_weapon") else ""
     hit = Hit(
-        threat=threat,
+        threat=threat if fighter.explaining else threat.spent(),
         place=place,
         injury=injury,
         harm=harm,
@@ -246,17 +252,25 @@ def _aftermath(fighter: Fighter, hurt: Hurt) -> Next:
         return None
     before, carrier = fighter.state.hp + hurt.injury, hurt.carrier
     more = riders.after(fighter, carrier.threat, carrier.place, carrier.penetrated) if carrier else ()
-    if death.crossed_a_line(fighter, before):
-        death.checks(fighter, before, hurt.deadly)
-        if "dead" in fighter.state.conditions:
-            return None
-        consciousness.on_reaching_zero(fighter, before)
+    follows = hurt.yards or hurt.fp_lost or more or fighter.traits.self_control
+    rest = then(_stagger, hurt, more) if follows else None
+    if not death.crossed_a_line(fighter, before):
+        return rest
+    return in_order(then(_past_a_line, death.last_line(fighter, before), hurt.deadly), rest)
+
+
+def _past_a_line(fighter: Fighter, before: int, deadly: bool) -> None:
+    death.checks(fighter, before, deadly)
+    consciousness.on_reaching_zero(fighter, before)
+
+
+def _stagger(fighter: Fighter, hurt: Hurt, more: tuple[Caused, ...]) -> Next:
+    if "dead" in fighter.state.conditions:
+        return None
     if hurt.yards:
         knockback.stagger(fighter, hurt.yards)
     if fighter.traits.self_control:
         berserk.provoke(fighter, hurt.injury)
-    if not (hurt.fp_lost or more):
-        return None
     return in_order(then(fatigue.lose_fp, hurt.fp_lost) if hurt.fp_lost else None, _each(more))
 
 

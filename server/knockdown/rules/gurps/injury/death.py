@@ -87,6 +87,11 @@ def crossed_a_line(fighter: Fighter, hp_before: int) -> bool:
     return fighter.state.hp <= 0 and -fighter.state.hp // fighter.hp_max > -hp_before // fighter.hp_max
 
 
+def last_line(fighter: Fighter, hp: int) -> int:
+    """The last of those lines that so many HP have reached; 1 if none."""
+    return 1 if hp > 0 else -(-hp // fighter.hp_max * fighter.hp_max)
+
+
 def lose_slowly(fighter: Fighter, injury: int, cause: str) -> None:
     """HP lost to bleeding or fatigue: no shock and no knockdown, but they can kill."""
     before = fighter.state.hp

@@ -124,7 +124,7 @@ def advance(
 ) -> Next:
     """On to the next clock that strikes, or to the end of the time. A `lull` is time out of the fight.
 
-    If this is the `last` that the odds will see, a clock that cannot strike in it is left alone, so more states merge.
+    If this is the `last` that the odds will see, a clock that cannot strike in it is cleared, so more states merge.
     """
     if fighter.has("dead"):
         return None
@@ -132,7 +132,9 @@ def advance(
     if only != "harm":
         clocks += [*[RAGE] * (lull and fighter.has("berserk")), *running(fighter, rest)]
     if last:
-        clocks = [clock for clock in clocks if isinstance(clock, Timers) or clock.left(fighter) <= seconds]
+        clocks = [clock for clock in clocks if _may_strike(fighter, clock, seconds)]
+        if fighter.state.wake_clock:  # which a mortal wound stops, but does not clear
+            _may_strike(fighter, _waking(fighter), seconds)
     step = min([seconds, *(clock.left(fighter) for clock in clocks)])
     for clock in clocks:
         clock.run(fighter, step)
@@ -144,6 +146,14 @@ def advance(
     over = only == "harm" and step == seconds and striking is FIRE and len(clocks) == 1
     later = None if over else then(advance, seconds - step, rest=rest, lull=lull, only=only, last=last)
     return in_order(then(_ring, striking), later)
+
+
+def _may_strike(fighter: Fighter, clock: Clock | Timers, seconds: int) -> bool:
+    """If not, it is put back to 0."""
+    if isinstance(clock, Timers) or clock.left(fighter) <= seconds:
+        return True
+    setattr(fighter.state, clock.field, 0)
+    return False
 
 
 def _ring(fighter: Fighter, clock: Clock | Timers) -> Next:
