@@ -26,6 +26,10 @@ class Params(TypedDict, total=False):
     seed: str
 
 
+class OddsParams(Params, total=False):
+    sample: bool
+
+
 class DiceParams(TypedDict, total=False):
     given: Mapping[str, Answer]
     ask: bool | list[str] | Mapping[str, bool | list[str]]
@@ -61,8 +65,8 @@ def resolve(ruleset: str, combatant: Json, events: Sequence[Json], **params: Unp
     return result
 
 
-def odds(ruleset: str, combatant: Json, events: Sequence[Json], **params: Unpack[Params]) -> Odds:
-    """Exact chances over every roll that is not given."""
+def odds(ruleset: str, combatant: Json, events: Sequence[Json], **params: Unpack[OddsParams]) -> Odds:
+    """Exact chances over every roll that is not given. Past the budget, `sample=True` allows an estimate."""
     result: Odds = _run(f"{ruleset}.odds", {"combatant": combatant, "events": events, **params})
     return result
 

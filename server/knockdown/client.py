@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import msgspec
 
-from knockdown.api import FightParams, Json, Params, play_params
+from knockdown.api import FightParams, Json, OddsParams, Params, play_params
 from knockdown.engine.errors import KnockdownError
 from knockdown.engine.mending import mended_value
 from knockdown.engine.wire import Done, Odds, Waiting
@@ -91,7 +91,7 @@ class Client:
         result = await self.call(f"{ruleset}.resolve", {"combatant": combatant, "events": events, **params})
         return msgspec.convert(result, Waiting) if result["status"] == "waiting" else msgspec.convert(result, Done)
 
-    async def odds(self, ruleset: str, combatant: Json, events: Sequence[Json], **params: Unpack[Params]) -> Odds:
+    async def odds(self, ruleset: str, combatant: Json, events: Sequence[Json], **params: Unpack[OddsParams]) -> Odds:
         return msgspec.convert(
             await self.call(f"{ruleset}.odds", {"combatant": combatant, "events": events, **params}), Odds
         )

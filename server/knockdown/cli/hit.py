@@ -114,7 +114,7 @@ def hit(json_out: bool, ask: bool, seed: str | None, **flags: Any) -> None:
 @click.command()
 @blow_options
 def odds(json_out: bool, **flags: Any) -> None:
-    """Show the exact odds of one GURPS blow.
+    """Show the odds of one GURPS blow: exact, or if that is too much work, an estimate.
 
     \b
       knockdown odds --hp 12 --ht 12 "3d+2 cut"
@@ -122,7 +122,7 @@ def odds(json_out: bool, **flags: Any) -> None:
 
     FILE (- for standard input) is a character file, a sample such as sample:orc, or the --json output of hit or import.
     """
-    (show.as_json if json_out else show.result)(call("gurps.odds", _request(**flags)))
+    (show.as_json if json_out else show.result)(call("gurps.odds", {**_request(**flags), "sample": True}))
 
 
 def _request(words: tuple[str, ...], **flags: Any) -> dict[str, Any]:

@@ -71,6 +71,9 @@ def _standing(found: Mapping[str, Any]) -> None:
 
 
 def _odds(found: Mapping[str, Any]) -> None:
+    if sampled := found.get("sampled"):
+        runs, points = sampled["runs"], 100 * sampled["margin"]
+        say(f"Too many cases to count. Estimated from {runs:,} runs, to within about {points:.1f} points.")
     outcomes = found["outcomes"] | ({"unresolved": found["unresolved"]} if found["unresolved"] != "0" else {})
     _bars("Outcome", {label_of(name): Fraction(chance) for name, chance in outcomes.items()})
     _bars("Conditions", {label_of(name): Fraction(chance) for name, chance in found["conditions"].items()})

@@ -1,11 +1,12 @@
 """What a game adds to its wounds so that a whole fight can be run: an order of turns, and moves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from knockdown.engine.players import Players
 from knockdown.engine.wire import CombatEnd, Event, EventId, Input, TurnEnd, TurnStart
@@ -162,6 +163,15 @@ class Tactics(ABC):
 
     def legal(self, scene: Scene) -> list[Move]:
         return []
+
+    def attacks_to_weigh(self, scene: Scene, target: str) -> Iterable[Move]:
+        """For advice. Any that turns out to be illegal is passed over."""
+        attacks = [move for move in self.legal(scene) if move.group == "attack" and target in move.targets]
+        return [replace(move, command={**move.command, "target": target}) for move in attacks]
+
+    def doubled(self, scene: Scene, ranked: Sequence[Json]) -> Iterable[Move]:
+        """Dearer moves to weigh, built from the best of those commands."""
+        return ()
 
     @abstractmethod
     def figure(self, scene: Scene, who: str) -> Figure: ...

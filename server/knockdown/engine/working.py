@@ -1,6 +1,7 @@
 """Rolls under their keys, and the steps that explain them."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from typing import Any, ClassVar, NamedTuple, Protocol
 
@@ -18,7 +19,8 @@ Sort = Callable[[Any], Hashable]
 """Says what a total means. The odds follow one total for each meaning, so the rules must use nothing finer."""
 
 
-class DieByDie(NamedTuple):
+@dataclass(frozen=True)
+class DieByDie:
     """A `Sort` of faces that reads one die at a time, so that the odds merge throws before all the dice are down."""
 
     start: Hashable

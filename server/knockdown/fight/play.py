@@ -1,6 +1,6 @@
 """play(fight, commands, dice) -> the next fight, why, and the legal moves, or the roll it is waiting for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -191,13 +191,8 @@ class Umpire:
     ) -> Job[list[Outcome]]:
         """Up to the first that waits, or with `one_turn` that passes the turn. `ids` gives the default id of each."""
         outcomes: list[Outcome] = []
-        named: set[str] = set()
         work, acting = 0, fight.acting
-        for index, sent in enumerate(commands):
-            command_id = ids(index) if sent.get("id") is None else sent["id"]
-            if str(command_id) in named:
-                raise invalid(f"commands[{index}].id", f"{quoted(command_id)} already names another command.")
-            named.add(str(command_id))
+        for index, (sent, command_id) in enumerate(zip(commands, ids_of(commands, ids), strict=True)):
             outcomes.append(outcome := self.run(fight, [sent], command_id, index))
             fight, work = outcome.fight, work + outcome.events + len(outcome.rolls)
             if outcome.ask or (one_turn and fight.acting != acting):
@@ -209,15 +204,28 @@ class Umpire:
         return outcomes
 
 
-def play(request: Play, seed: str) -> Job[Played | Waiting]:
+def ids_of(commands: Sequence[Json], default: Callable[[int], int]) -> Iterator[Any]:
+    named: set[str] = set()
+    for index, sent in enumerate(commands):
+        command_id = default(index) if sent.get("id") is None else sent["id"]
+        if str(command_id) in named:
+            raise invalid(f"commands[{index}].id", f"{quoted(command_id)} already names another command.")
+        named.add(str(command_id))
+        yield command_id
+
+
+def fight_of(request: Play) -> tuple[Game, Fight]:
     if request.fight is None and request.ruleset is None:
         raise invalid("ruleset", "missing. Give `ruleset` for a new fight, or `fight` from the last result.")
     fight = Fight(str(request.ruleset)) if request.fight is None else read_fight(request.fight)
     game = game_called(fight.ruleset)
     if request.ruleset not in (None, fight.ruleset):
         raise invalid("ruleset", f"this is a {game.description.label} fight.")
-    if request.options is not None:
-        fight = replace(fight, options=request.options)
+    return game, fight if request.options is None else replace(fight, options=request.options)
+
+
+def play(request: Play, seed: str) -> Job[Played | Waiting]:
+    game, fight = fight_of(request)
     umpire, revision = Umpire(game, request, seed), fight.revision
     outcomes = yield from umpire.run_all(fight, request.commands, lambda index: revision + index + 1)
     return umpire.result(outcomes[-1].fight if outcomes else fight, outcomes)

@@ -11,6 +11,8 @@ from knockdown.engine.limits import MAX_LOG, SHORT_LIST, Name
 from knockdown.engine.ruleset import Job, finish
 from knockdown.engine.tactics import Id, Json
 from knockdown.engine.wire import Input, Waiting
+from knockdown.fight.chances import AskOdds, FightOdds, fight_odds
+from knockdown.fight.chances.advice import Advice, Advise, advise
 from knockdown.fight.log import Log, Result
 from knockdown.fight.play import play
 from knockdown.fight.preview import Preview, preview
@@ -127,11 +129,12 @@ def _example_log(undone: bool = False) -> Json:
 def _example_duel() -> Any:
     armed = {"hp_max": 12, "ht": 11, "dx": 11, "weapons": [{"name": "Axe", "skill": 13, "damage": "1d+3 cut"}]}
     log = Log.new("gurps")
-    finish(log.play([{"kind": "join", "who": who, "combatant": armed} for who in ("ann", "orc")], Dicing(), "example"))
+    joins = [{"kind": "join", "who": who, "combatant": armed} for who in ("ann", "orc")]
+    finish(log.play([*joins, {"kind": "start"}], Dicing(), "example"))
     return to_builtins(log.view().fight)
 
 
-_LOG, _EITHER = _example_log(), Logged | Waiting
+_LOG, _DUEL, _EITHER = _example_log(), _example_duel(), Logged | Waiting
 
 METHODS = {
     "fight.play": Method(
@@ -144,12 +147,28 @@ METHODS = {
         lambda params: preview(read_fight(params.fight), params.commands, params.who),
         {"fight": to_builtins(Log.open(_LOG["log"]).view().fight), "who": "orc"},
     ),
+    "fight.odds": Method(
+        "The exact chances of some commands, such as an attack. Past the budget, `sample` allows an estimate.",
+        AskOdds,
+        FightOdds,
+        fight_odds,
+        {"fight": _DUEL, "commands": [{"kind": "act", "maneuver": "attack"}]},
+        heavy=True,
+    ),
+    "fight.advise": Method(
+        "The acting fighter's attacks on one foe, by the chance of putting them out.",
+        Advise,
+        Advice,
+        advise,
+        {"fight": _DUEL},
+        heavy=True,
+    ),
     "fight.simulate": Method(
         "Play a fight out many times, and count who wins, who goes down and who dies.",
         Simulate,
         Simulated,
         lambda params: simulate(params, seed_for(params)),
-        {"fight": _example_duel(), "runs": 20, "seed": "example"},
+        {"fight": _DUEL, "runs": 20, "seed": "example"},
         heavy=True,
     ),
     "log.play": Method("As fight.play, and record each command in a saved fight.", Record, _EITHER, _record, _PLAY),

@@ -1,12 +1,16 @@
 """How a client lays out the legal moves, and the body that they are aimed at."""
 
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
 from knockdown.engine.describe import Entry, MoveForm, MoveGroup, Moves, fields_named
 from knockdown.engine.names import label_of
 from knockdown.engine.players import Players
 from knockdown.engine.tactics import BodyPart, Figure, Move
 from knockdown.rules.d6.attack import aim_cost
 from knockdown.rules.d6.blow import armor_at
-from knockdown.rules.d6.codes import code
+from knockdown.rules.d6.codes import PIPS, code, read_code
 from knockdown.rules.d6.exchange import D6Act
 from knockdown.rules.d6.locations import PAIRED, TYPES
 from knockdown.rules.d6.victim import Victim
@@ -62,3 +66,15 @@ def figure(v: Victim) -> Figure:
 
     names = (*_SPOTS, "nose", "jaw", "heart", "kidneys")
     return Figure([*map(part, names), BodyPart("random", "Random", "random")], "random")
+
+
+def aimed(attacks: Iterable[Move], foe: Victim) -> Iterator[Move]:
+    """Each as it is, and at every part that leaves it a die."""
+    parts = [part for part in figure(foe).parts if part.id != "random"]
+    for move in attacks:
+        yield move
+        for part in parts:
+            pips = read_code(str(move.score), "skill") - PIPS * aim_cost(read_location(part.id, "aim")[0])
+            if pips >= PIPS:
+                label = f"{move.label}, at the {part.label.lower()}"
+                yield replace(move, label=label, command={**move.command, "aim": part.id}, score=code(pips))

@@ -1,6 +1,6 @@
 """D6 in a whole fight: initiative, and the moves that `d6.attack` and `d6.initiative` also offer by themselves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal
 
@@ -78,6 +78,9 @@ class D6Tactics(Tactics):
                 group = "step_in" if action == "step_in" else "order"
                 moves.append(Move(label, command, group=group, form="challenge" if action == "challenge" else ""))
         return moves
+
+    def attacks_to_weigh(self, scene: Scene, target: str) -> Iterable[Move]:
+        return controls.aimed(super().attacks_to_weigh(scene, target), scene.look(target))
 
     def figure(self, scene: Scene, who: str) -> Figure:
         return controls.figure(scene.look(who))

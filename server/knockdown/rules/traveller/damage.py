@@ -122,7 +122,7 @@ def _from_faces(faces: Sequence[int], flat: int, least: int) -> Damage:
 
 
 SoFar = tuple[Triple | None, tuple[int, ...], int, int]
-"""The stats that some dice leave, but for the last few, which an adjustment may yet cut; those; the total; the sixes."""
+"""The stats that some dice leave but for the last few, which an adjustment may yet cut; those; the total; sixes."""
 
 
 @lru_cache(maxsize=512)

@@ -44,6 +44,17 @@ const bar = (label, kind, fraction) =>
   );
 
 /**
+ * Says so if any of some answers is not exact.
+ * @param {({ runs: number, margin: number } | null | undefined)[]} samples
+ */
+function estimateNote(samples) {
+  const [worst] = samples.filter((each) => !!each).sort((one, other) => other.margin - one.margin);
+  if (!worst) return false;
+  const [runs, points] = [worst.runs.toLocaleString("en"), (100 * worst.margin).toFixed(1)];
+  return h("small", {}, `Too many cases to count. Estimated from ${runs} runs, to within about ${points} points.`);
+}
+
+/**
  * The same fighter, tougher or frailer. What a gauge has lost stays lost.
  * @type {(game: Description, sheet: Json, value: string | number) => Json}
  */
@@ -65,7 +76,7 @@ export async function showOdds(desk, blow, who) {
   const { id, conditions, toughness } = desk.game;
   const { fighters, options } = desk.view.fight;
   const { name, combatant: sheet } = fighters[who];
-  const ask = (/** @type {Json} */ combatant) => desk.call(`${id}.odds`, { combatant, events: [blow], options });
+  const ask = (/** @type {Json} */ combatant) => desk.call(`${id}.odds`, { combatant, events: [blow], options, sample: true });
   const [now, plot] = [h("div", { class: "kd-stack" }, "Counting…"), h("div", { class: "kd-stack" })];
   openDialog(`Odds for ${name}`, () => [now, plot]).classList.add("odds");
   try {
@@ -86,15 +97,17 @@ export async function showOdds(desk, blow, who) {
           h("caption", {}, "Also"),
           ...others.map((each) => bar(each.label, "other", odds.conditions[each.id])),
         ),
+      estimateNote([odds.sampled]),
       odds.unresolved !== "0" &&
         h("small", {}, `${percent(odds.unresolved)} is left uncounted, where a wild die keeps rolling.`),
     );
     const columns = [];
     for (const value of toughness.values) {
       if (!plot.isConnected) return;
-      columns.push({ value, outcomes: (await ask(withToughness(desk.game, sheet, value))).outcomes });
+      columns.push({ value, ...(await ask(withToughness(desk.game, sheet, value))) });
     }
-    fill(plot, drawPlot(toughness.label, columns, at(sheet, toughness.paths[0])));
+    const note = estimateNote(columns.map((each) => each.sampled));
+    fill(plot, drawPlot(toughness.label, columns, at(sheet, toughness.paths[0])), note);
   } catch (error) {
     fill(now.querySelector("table") ? plot : now, h("p", { class: "kd-problem", role: "alert" }, plainError(error)));
   }

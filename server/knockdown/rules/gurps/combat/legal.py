@@ -45,7 +45,13 @@ def _command(maneuver: str, option: str = "", **fields: object) -> Json:
 
 def legal(scene: Scene) -> list[Move]:
     waiting = [who for who in scene.order if "response" in scene.marks(who) and who != scene.acting]
-    return _own_turn(scene, str(scene.acting)) + [move for who in waiting for move in _responses(scene, who)]
+    own = _own_turn(scene, str(scene.acting), scene.foes(str(scene.acting)))
+    return own + [move for who in waiting for move in _responses(scene, who)]
+
+
+def attacks_on(scene: Scene, who: str, target: str) -> list[Move]:
+    """Their legal moves, if that were the only foe."""
+    return _own_turn(scene, who, [target])
 
 
 def _responses(scene: Scene, who: str) -> Iterator[Move]:
@@ -61,7 +67,7 @@ def _responses(scene: Scene, who: str) -> Iterator[Move]:
             yield replace(move, label=label, command={**move.command, "who": who}, group="waited")
 
 
-def _own_turn(scene: Scene, who: str) -> list[Move]:
+def _own_turn(scene: Scene, who: str, foes: list[str]) -> list[Move]:
     fighter: Fighter = scene.look(who)
     stance = gear.stance_of(fighter)
     if stance.maneuver:
@@ -71,7 +77,7 @@ def _own_turn(scene: Scene, who: str) -> list[Move]:
         allowed = {maneuver for maneuver in LABELS if not maneuvers.why_not(fighter, maneuver)}
     if not allowed:
         return []
-    foes, moves = scene.foes(who), list[Move]()
+    moves = list[Move]()
     if foes and not allowed.isdisjoint(ATTACKS):
         last = stance.attacked or scene.marks(who).get("target")
         default = last if last in foes else foes[0]

@@ -1,11 +1,11 @@
 """GURPS in a whole fight."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from knockdown.engine.tactics import Figure, Json, Move, Rank, Scene, Tactics
 from knockdown.engine.wire import TurnEnd
 from knockdown.engine.words import Words
-from knockdown.rules.gurps.combat import acting, order, typed, typed_harm
+from knockdown.rules.gurps.combat import acting, advice, order, typed, typed_harm
 from knockdown.rules.gurps.combat.acts import GurpsAct
 from knockdown.rules.gurps.combat.figure import figure
 from knockdown.rules.gurps.combat.legal import legal
@@ -36,6 +36,12 @@ class GurpsTactics(Tactics):
 
     def legal(self, scene: Scene) -> list[Move]:
         return legal(scene)
+
+    def attacks_to_weigh(self, scene: Scene, target: str) -> Iterable[Move]:
+        return advice.attacks_to_weigh(scene, target)
+
+    def doubled(self, scene: Scene, ranked: Sequence[Json]) -> Iterable[Move]:
+        return advice.doubled(scene, ranked)
 
     def figure(self, scene: Scene, who: str) -> Figure:
         return figure(scene.look(who))

@@ -1,0 +1,81 @@
+"""The attacks on one foe that are worth comparing: each weapon and maneuver, at each part, at each Deceptive level."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from knockdown.engine.names import fold
+from knockdown.engine.tactics import Json, Move, Scene
+from knockdown.rules.gurps.combat.figure import figure
+from knockdown.rules.gurps.combat.legal import attacks_on
+from knockdown.rules.gurps.combat.planning import LEAST_SKILL, LEAST_WHEN_DECEPTIVE
+from knockdown.rules.gurps.fighter import Fighter
+from knockdown.rules.gurps.injury.location import known_place
+
+MOST_DECEPTIVE = 10
+
+
+class Part(NamedTuple):
+    id: str
+    label: str
+    penalty: int
+
+
+def _with_weapons(scene: Scene, target: str) -> list[Move]:
+    """Move and Attack is never better than Attack, so it counts only for a weapon that has no other."""
+    fighter: Fighter = scene.look(str(scene.acting))
+    unskilled = {(fold(each.name), each.mode or "") for each in fighter.sheet.weapons or () if not each.skill}
+    moves = [
+        move
+        for move in attacks_on(scene, str(scene.acting), target)
+        for entry in move.command.get("attacks", ())[:1]
+        if move.form in ("melee", "ranged") and not move.minor and move.group not in ("feint", "again")
+        if move.command["maneuver"] in ("attack", "all_out_attack", "move_and_attack")
+        if (fold(entry["weapon"]), entry.get("mode", "")) not in unskilled
+    ]
+    in_reach = [move.command["attacks"] for move in moves if move.group == "attack"]
+    return [move for move in moves if move.group != "move_and_attack" or move.command["attacks"] not in in_reach]
+
+
+def _parts(foe: Fighter) -> list[Part]:
+    """Of a pair that are alike, one stands for both."""
+    body, parts = figure(foe), dict[object, Part]()
+    for part in sorted(body.parts, key=lambda part: part.id != body.usual):
+        place = known_place(foe, part.id)
+        if place and place.role not in ("random", "large_area"):
+            parts.setdefault(
+                (place.role, part.cost, part.armor, part.crippled),
+                Part(part.id, part.label.lower(), int(part.cost or 0)),
+            )
+    return list(parts.values())
+
+
+def _aimed(move: Move, part: Part, level: int) -> Move:
+    entries = move.command["attacks"]
+    entry = {**entries[0], "location": part.id, **({"deceptive": level} if level else {})}
+    return replace(
+        move,
+        label=f"{move.label}, at the {part.label}" + f", Deceptive {level}" * bool(level),
+        command={**move.command, "attacks": [entry] * len(entries)},
+        score=int(move.score or 0) + part.penalty - 2 * level,
+    )
+
+
+def attacks_to_weigh(scene: Scene, target: str) -> Iterator[Move]:
+    moves = [move for move in _with_weapons(scene, target) if len(move.command["attacks"]) == 1]
+    for part in _parts(scene.look(target)):
+        for move in moves:
+            score = int(move.score or 0) + part.penalty
+            levels = min(MOST_DECEPTIVE, max(0, score - LEAST_WHEN_DECEPTIVE) // 2) if move.form == "melee" else 0
+            if score >= LEAST_SKILL:
+                yield from (_aimed(move, part, level) for level in range(levels + 1))
+
+
+def doubled(scene: Scene, ranked: Sequence[Json]) -> Iterator[Move]:
+    """The best plain Attack, made twice. Two blows are far more work than one, so no other is tried."""
+    for (entry,) in [command["attacks"] for command in ranked if command["maneuver"] == "attack"][:1]:
+        part = next(part for part in _parts(scene.look(entry["target"])) if part.id == entry["location"])
+        for move in _with_weapons(scene, entry["target"]):
+            if len(move.command["attacks"]) > 1 and move.command["attacks"][0].items() <= entry.items():
+                yield _aimed(move, part, entry.get("deceptive", 0))
