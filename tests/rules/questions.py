@@ -1,4 +1,4 @@
-"""Random questions for the odds, in each game. Most are small enough to follow with nothing merged."""
+"""Questions for the odds, in each game. Most of the random ones are small enough to follow with nothing merged."""
 
 import random
 
@@ -10,6 +10,15 @@ TRAITS = (
     "Supernatural Durability", "Fragile (Explosive)", "Fragile (Flammable)", "Regeneration (Fast)", "Recovery",
 )  # fmt: skip
 PARTS = ("random", "random", "torso", "skull", "face", "eye", "groin", "right arm", "left hand", "leg", "left foot")
+TOUGH, TRAVELLER = {"hp_max": 12, "ht": 12}, {"full": {"str": 7, "dex": 7, "end": 7}}
+SHOT, HOUR = blow(damage="2d+2 pi", location="random"), {"kind": "time", "seconds": 3600}
+ORDINARY = {
+    "five 2d+2 shots at random locations": ("gurps", TOUGH, [SHOT] * 5, {}),
+    "2d cutting and an hour of bleeding": ("gurps", TOUGH, [blow(damage="2d cut"), HOUR], {"bleeding": True}),
+    "two 4D blows on CON 3D": ("d6", {"con": "3D"}, [blow(damage="4D")] * 2, {}),
+    "two Traveller 2D blows": ("traveller", TRAVELLER, [blow(damage="2D")] * 2, {}),
+    "a Cepheus 6D blow": ("traveller", TRAVELLER, [blow(damage="6D")], {"base": "cepheus"}),
+}
 
 
 def some(pick, **fields):

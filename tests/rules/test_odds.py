@@ -1,15 +1,18 @@
 from collections import Counter
 from fractions import Fraction
+from itertools import product
 from math import sqrt
 
 import icepool
 import pytest
 
 import knockdown
-from knockdown.engine import walk
+from knockdown.engine import sampling, walk
 from knockdown.engine.errors import OVER_LIMIT
 from knockdown.rules.d6.codes import WILD_DEPTH, pool, read_code
+from knockdown.rules.traveller import damage
 from tests.rules.icepool_model import cutting_to_the_torso
+from tests.rules.questions import ORDINARY
 from tests.support import AVERAGE, HJALMARR, TURN, blow, refusal
 
 
@@ -86,10 +89,33 @@ def test_a_long_sequence_stays_cheap_because_states_merge(monkeypatch):
     assert odds.injury["8"] == f"1/{6**8}"
 
 
-def test_past_the_budget_it_says_what_to_narrow():
-    error = refusal(
-        "gurps.odds", combatant={"hp_max": 40, "ht": 12}, events=[blow(damage="4d cut", location="random")] * 9
-    )
+def test_past_the_budget_it_says_what_would_help(monkeypatch):
+    question = {"combatant": AVERAGE, "events": [blow(damage="2d cut", location="random")] * 2}
+    exact = knockdown.call("gurps.odds", {**question, "sample": True})
+    assert exact["sampled"] is None
+    monkeypatch.setattr(walk, "MAX_ODDS_WORK", 1_000)
+    monkeypatch.setattr(sampling, "MAX_SAMPLE_RUNS", 2_000)
+    error = refusal("gurps.odds", **question)
     assert error.code == OVER_LIMIT
-    assert "200,000" in error.message
-    assert "name the location" in error.message
+    assert all(words in error.message for words in ("200,000", "name the location", "`sample: true`"))
+    found = knockdown.call("gurps.odds", {**question, "sample": True})
+    assert found["sampled"] == {"runs": 2_000, "margin": 0.022, "seed": "odds"}
+    for name, chance in exact["outcomes"].items():
+        assert abs(Fraction(found["outcomes"][name]) - Fraction(chance)) < 0.022
+    assert knockdown.call("gurps.odds", {**question, "sample": True}) == found
+    assert knockdown.call("gurps.odds", {**question, "sample": True, "seed": "other"})["injury"] != found["injury"]
+
+
+@pytest.mark.parametrize("name", ORDINARY)
+def test_ordinary_questions_are_exact_within_the_budget(name):
+    ruleset, combatant, events, options = ORDINARY[name]
+    odds = knockdown.odds(ruleset, combatant, events, options=options)
+    assert sum(map(Fraction, odds.injury.values())) + Fraction(odds.unresolved) == 1
+
+
+@pytest.mark.parametrize(("flat", "least"), [(0, 0), (2, 0), (-5, 0), (-9, 1)])
+def test_travellers_dice_read_one_by_one_mean_what_they_do_together(flat, least):
+    for faces in product(range(1, 7), repeat=4):
+        whole = damage._from_faces(faces, flat, least)
+        expected = whole.total, whole.critical, damage.onto_highest((9, 7, 4), whole)
+        assert damage._by_effect((9, 7, 4), flat, least)(faces) == expected

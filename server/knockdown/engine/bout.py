@@ -51,8 +51,6 @@ class Bout(Working, ABC, Generic[S]):
     LEVELS: ClassVar[Sequence[Level]] = ()
     name = "The target"
     time_told = False  # it passes for several, and the fight has said how long
-    in_a_fight = False  # one that has started
-    answers: dict[Any, Any] | None = None  # in a simulation: see `keeping`
     landed = 0  # blows that no defense stopped
     lead_ups = 0  # how many of the `news` only lead up to a blow
 

@@ -163,8 +163,8 @@ class OpenScene(FightScene):
         if who in self.lots:
             self.need_whole(who)
         lot, keyed = self.lots.get(who) or self._first_lot(who, events), None
-        if modifiers or self.path.gives_under(self.dice.command):
-            keyed = self.dice.command, sender, self.dice.counted(), json.encode(modifiers)
+        if modifiers or not self.fight.round or self.path.gives_under(self.dice.command):
+            keyed = self.dice.command, sender, self.dice.counted(), json.encode(modifiers), bool(self.fight.round)
         self.has_acted = True
         question = tuple(events), keyed
         if question not in lot.known:
@@ -195,7 +195,8 @@ class OpenScene(FightScene):
         (events, keyed), walk, throws = question, lot.walk, self.findings.throws
         throws.dice, throws.earlier = OpenDice(self.game, throws, self.dice.command), self.dice.counted()
         bout, handlers = walk.bout, self.game.ruleset.handlers
-        bout.source, bout.event = FighterDice(throws.dice, who, sender), self.dice.command
+        bout.source = FighterDice(throws.dice, who, sender) if keyed else throws  # keys serve only to find given rolls
+        bout.event, bout.in_a_fight = self.dice.command, bool(self.fight.round)
         bout.situation = self._begin(who, (), modifiers=modifiers).situation if modifiers else {}
         stage = in_order(*(then(handlers[type(event)], event) for event in events if type(event) in handlers))
         after = Lot(walk, (yield from walk.through(lot.spread, stage, keyed)) if stage else lot.spread, lot.scale)

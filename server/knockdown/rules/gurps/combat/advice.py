@@ -44,10 +44,8 @@ def _parts(foe: Fighter) -> list[Part]:
     for part in sorted(body.parts, key=lambda part: part.id != body.usual):
         place = known_place(foe, part.id)
         if place and place.role not in ("random", "large_area"):
-            parts.setdefault(
-                (place.role, part.cost, part.armor, part.crippled),
-                Part(part.id, part.label.lower(), int(part.cost or 0)),
-            )
+            likeness = place.role, part.cost, part.armor, part.crippled
+            parts.setdefault(likeness, Part(part.id, part.label.lower(), int(part.cost or 0)))
     return list(parts.values())
 
 

@@ -1,0 +1,158 @@
+"""`fight.odds` and `fight.advise`."""
+
+from collections import Counter
+from fractions import Fraction
+from math import sqrt
+
+import pytest
+
+import knockdown
+from knockdown.engine import sampling, walk
+from knockdown.engine.errors import ILLEGAL, OVER_LIMIT
+from tests.fight.table import START
+from tests.support import blow, refusal
+
+SWORD = {"name": "Sword", "skill": 15, "damage": "1d+2 cut", "reach": "1", "parry": "10U"}
+GUN = {"name": "Gun", "skill": 13, "damage": "1d+1 pi", "range": "150/1800", "rof": 3, "rcl": 2, "shots": 9}
+ANN = {"hp_max": 12, "ht": 11, "st": 11, "dx": 12, "basic_speed": 6, "dodge": 9, "weapons": [SWORD]}
+ORC = {"hp_max": 10, "ht": 10, "dx": 11, "basic_speed": 5, "dodge": 9}
+SOLDIER = {"full": {"str": 7, "dex": 9, "end": 6}, "weapons": [{"name": "Rifle", "skill": 1, "damage": "2D"}]}
+TROOPER = {"con": "2D", "perception": "2D", "dodge": "2D", "weapons": [{"name": "Gun", "skill": "4D", "damage": "3D"}]}
+NEXT = {"kind": "next"}
+
+
+def duel(ruleset="gurps", ann=ANN, orc=ORC):
+    joins = [
+        {"kind": "join", "who": who, "side": who, "combatant": sheet} for who, sheet in (("ann", ann), ("orc", orc))
+    ]
+    return knockdown.play(ruleset, [*joins, {**START, "order": ["ann", "orc"]}], seed="duel").fight
+
+
+def attack(times=1, **fields):
+    twice = {"maneuver": "all_out_attack", "option": "double"} if times > 1 else {}
+    return {"kind": "act", "attacks": [{"target": "orc", **fields}] * times, **twice}
+
+
+def odds(fight, *commands, **params):
+    return knockdown.call("fight.odds", {"fight": fight, "commands": commands, **params})
+
+
+def of_216(ways):
+    return Fraction(ways, 216)
+
+
+def test_skill_15_against_dodge_9_on_paper():
+    fight, fails = duel(), of_216(135)
+    critical, plain = of_216(10), of_216(206 - 10)  # 3 to 5; 6 to 15
+    found = odds(fight, attack())
+    assert Fraction(found["hits"]["1"]) == critical + plain * fails
+    wounds = [knockdown.odds("gurps", ORC, [blow(damage="1d+2 cut", critical=each)]) for each in (True, False)]
+    stunned = [Fraction(each.outcomes["stunned"]) for each in wounds]
+    assert (
+        Fraction(found["fighters"]["orc"]["outcomes"]["stunned"]) == critical * stunned[0] + plain * fails * stunned[1]
+    )
+    # The skull is at 8: 3 and 4 are critical, and a 9 finds the torso.
+    assert Fraction(odds(fight, attack(location="skull"))["hits"]["1"]) == of_216(4) + of_216(81 - 4) * fails
+
+
+def test_a_burst_on_paper():
+    shots = attack(shots=3, distance=2, unaware=True, skill=10)
+    found = odds(duel(ann={**ANN, "weapons": [GUN]}), shots)
+    assert found["hits"] == {str(hits): str(of_216(ways)) for hits, ways in enumerate((108, 52, 36, 20))}
+
+
+def test_given_rolls_are_found_under_the_fights_keys():
+    fight = duel()
+    given = {"a.ann.attack": 10, "a.orc.defense": 5 + 3, "a.ann.attack.2": 10, "a.orc.defense.2": 12, "a.ann.damage": 4}
+    found = odds(fight, {**attack(2), "id": "a"}, given={**given, "a.orc.nothing": 3})
+    assert (found["hits"], found["fighters"]["orc"]["injury"]) == ({"1": "1"}, {"6": "1"})
+    assert found["fighters"]["orc"]["outcomes"]["up"] == "1/2"
+    assert [each["code"] for each in found["notices"]] == ["unused_roll"]
+
+
+def test_a_new_fight_has_the_odds_of_one_carried_on():
+    joins = [{"kind": "join", "who": who, "combatant": sheet} for who, sheet in (("ann", ANN), ("orc", ORC))]
+    commands = [*joins, START, {"kind": "say", "text": "attack orc"}]
+    assert knockdown.call("fight.odds", {"ruleset": "gurps", "commands": commands}) == odds(duel(), attack())
+
+
+BACK = {"kind": "act", "who": "orc", "attacks": [{"target": "ann", "weapon": "Sword", "damage": "7 cr"}]}
+EXCHANGES = {
+    "a double": (("gurps", ANN, {**ORC, "weapons": [SWORD]}), [attack(2, location="right arm")]),
+    "a burst": (("gurps", {**ANN, "weapons": [GUN]}, ORC), [attack(shots=3, distance=2, location="face")]),
+    "an answer": (("gurps", ANN, {**ORC, "weapons": [SWORD]}), [attack(damage="5 cut"), NEXT, BACK]),
+    "traveller": (("traveller", SOLDIER, SOLDIER), [{"kind": "act", "target": "orc"}, NEXT]),
+    "d6": (("d6", TROOPER, TROOPER), [{"kind": "act", "target": "orc", "range": "short"}]),
+}
+
+
+@pytest.mark.parametrize("name", EXCHANGES)
+def test_odds_agree_with_seeded_play(name):
+    fight, commands, runs, seen = duel(*EXCHANGES[name][0]), EXCHANGES[name][1], 400, Counter()
+    for seed in range(runs):
+        now = fight
+        for command in commands:
+            try:
+                now = knockdown.play(now, [command], seed=str(seed)).fight
+            except knockdown.KnockdownError:
+                assert command is BACK
+        seen.update(
+            (who, each) for who, fighter in now["fighters"].items() for each in fighter["combatant"]["conditions"]
+        )
+    found = odds(fight, *commands)
+    exact = {
+        (who, each): Fraction(chance)
+        for who, end in found["fighters"].items()
+        for each, chance in end["conditions"].items()
+    }
+    assert len(seen) > 1
+    for key in {*seen, *exact}:
+        assert abs(seen[key] / runs - exact[key]) <= 4 * sqrt(exact[key] * (1 - exact[key]) / runs) + 1 / runs, key
+    assert any(each["code"] == "sometimes_illegal" for each in found["notices"]) == (BACK in commands)
+
+
+def test_a_move_that_is_always_illegal_is_refused():
+    assert refusal("fight.odds", fight=duel(), commands=[attack(location="eye")]).code == ILLEGAL
+
+
+def test_past_the_budget_a_sample_says_so(monkeypatch):
+    fight = duel()
+    exact = odds(fight, attack())
+    assert odds(fight, attack(), sample=True) == exact
+    monkeypatch.setattr(walk, "MAX_ODDS_WORK", 100)
+    monkeypatch.setattr(sampling, "MAX_SAMPLE_RUNS", 300)
+    error = refusal("fight.odds", fight=fight, commands=[attack()])
+    assert (error.code, "`sample: true`" in error.message) == (OVER_LIMIT, True)
+    found = odds(fight, attack(), sample=True)
+    assert found["sampled"] == found["fighters"]["orc"]["sampled"] == {"runs": 300, "margin": 0.057, "seed": "odds"}
+    assert abs(Fraction(found["hits"]["1"]) - Fraction(exact["hits"]["1"])) < 0.057
+    assert abs(Fraction(found["fighters"]["orc"]["injury"]["0"]) - Fraction(exact["hits"]["0"])) < 0.057
+
+
+@pytest.mark.parametrize("sheets", [("gurps", ANN, ORC), ("traveller", SOLDIER, SOLDIER), ("d6", TROOPER, TROOPER)])
+def test_advice_has_the_odds_of_its_commands(sheets):
+    fight = duel(*sheets)
+    options = knockdown.call("fight.advise", {"fight": fight, "target": "orc"})["options"]
+    outs = [Fraction(each["out"]) for each in options]
+    assert outs == sorted(outs, reverse=True)
+    assert outs[0] > 0
+    for option in options[:3] + options[3::5]:
+        found = odds(fight, option["command"])
+        outcomes = found["fighters"]["orc"]["outcomes"]
+        assert Fraction(option["lands"]) == sum(Fraction(each) for hits, each in found["hits"].items() if hits != "0")
+        assert Fraction(option["out"]) == sum(Fraction(outcomes[each]) for each in ("stunned", "unconscious", "dead"))
+
+
+def test_advice_covers_what_can_be_done_and_says_what_it_costs():
+    useless = [{**SWORD, "name": "Flail", "skill": 0}, {**SWORD, "name": "Whip", "damage": "special"}]
+    advice = knockdown.call("fight.advise", {"fight": duel(ann={**ANN, "weapons": [SWORD, *useless]})})
+    tried = [(each["command"].get("option"), each["command"]["attacks"][0], each) for each in advice["options"]]
+    assert {entry["weapon"] for _, entry, _ in tried} == {"Sword"}
+    locations = {entry["location"] for _, entry, _ in tried}
+    assert {"torso", "skull", "neck"} <= locations
+    assert locations.isdisjoint(("eye", "vitals"))
+    torso = {(option, entry.get("deceptive", 0)): each for option, entry, each in tried if entry["location"] == "torso"}
+    assert [level for option, level in sorted(torso, key=str) if option is None] == [0, 1, 2]
+    assert (torso[None, 0]["cost"], torso[None, 0]["defenses"]["dodge"]) == ("No parry", 9)
+    assert (torso["determined", 4]["cost"], torso["determined", 4]["score"]) == ("No dodge or parry", 11)
+    assert {option for option, _, _ in tried} == {None, "determined", "strong", "double"}

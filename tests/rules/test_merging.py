@@ -1,0 +1,94 @@
+"""The odds merge states, and reuse what a stage did. That must give what replaying every path in full gives.
+
+`KNOCKDOWN_QUESTIONS=2000` asks more.
+"""
+
+import os
+from collections import Counter
+from copy import copy
+from fractions import Fraction
+
+import pytest
+from msgspec import convert
+from msgspec.structs import astuple
+
+import knockdown
+from knockdown.engine.stages import then
+from knockdown.engine.throws import EveryThrow
+from knockdown.rules import RULESETS
+from tests.rules.questions import question
+from tests.support import TURN, blow
+
+QUESTIONS = int(os.environ.get("KNOCKDOWN_QUESTIONS", "30"))
+
+
+def plainly(name, params, budget):
+    """Nothing is blurred or reused, and states merge only when equal in every field. None if past the budget."""
+    ruleset = RULESETS[name]
+    request = convert(params, ruleset.request)
+    source = EveryThrow(request.given)
+    bout = ruleset.begin(request, source)
+    bout.explaining, kind = False, type(bout.state)
+    worlds = Counter({(astuple(bout.state), 0): Fraction(1)})
+    for bout.event, event in enumerate(request.events):
+        if type(event) not in ruleset.handlers:
+            continue
+        first = then(ruleset.handlers[type(event)], event)
+        running, worlds = {(*world, first, ()): chance for world, chance in worlds.items()}, Counter()
+        while running:
+            now, running = running, Counter()
+            for (fields, injury, stage, repeats), chance in now.items():
+                more = True
+                while more:
+                    bout.state, bout.injury, bout.repeats = copy(kind(*fields)), injury, dict(repeats)
+                    left = stage.run(bout)
+                    later = (left, tuple(bout.repeats.items()) if request.given else ()) if left else ()
+                    share = chance * Fraction(source.ways, 6**source.power)
+                    (running if left else worlds)[astuple(bout.state), bout.injury, *later] += share
+                    more = source.next_path()
+                if source.work > budget:
+                    return None
+    conditions, injuries = Counter(), Counter()
+    for (fields, injury), chance in worlds.items():
+        injuries[str(injury)] += chance
+        conditions.update(dict.fromkeys(kind(*fields).conditions, chance))
+    return [{key: str(chance) for key, chance in each.items()} for each in (conditions, injuries)]
+
+
+def agrees(ruleset, params, budget):
+    expected = plainly(ruleset, params, budget)
+    if expected:
+        odds = knockdown.call(f"{ruleset}.odds", params)
+        assert [odds["conditions"], odds["injury"]] == expected, params
+    return bool(expected)
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_random_questions(ruleset):
+    assert sum(agrees(ruleset, question(ruleset, seed), 5_000) for seed in range(QUESTIONS)) > QUESTIONS // 2
+
+
+def cripple(part):
+    return blow(injury=4, location=part)
+
+
+MAN, WAIT = {"hp_max": 6, "ht": 10, "dx": 10, "dodge": 8}, {"kind": "time", "seconds": 1}
+SPIDER = {**MAN, "legs": 4}
+LATER_READS = {
+    "two eyes blind": ("gurps", MAN, [cripple("left eye"), cripple("right eye")]),
+    "legs are counted": ("gurps", SPIDER, [cripple("leg"), cripple("leg"), *TURN]),
+    "each part is rolled for": ("gurps", MAN, [cripple("left arm"), cripple("right arm"), {"kind": "combat_end"}]),
+    "a numb arm mends": ("gurps", MAN, [blow(injury=1, location="arm", critical=True), {**WAIT, "seconds": 9}]),
+    "shock hinders": ("gurps", {**MAN, "conditions": ["on_fire"]}, [blow(injury=2), {"kind": "put_out"}]),
+    "time ends shock first": ("gurps", {**MAN, "conditions": ["on_fire"]}, [blow(injury=2), {**WAIT, "seconds": 2}]),
+    "waking on the last second": ("gurps", MAN, [blow(injury=4), {**WAIT, "seconds": 900}]),
+    "a mortal wound's half hour": ("gurps", MAN, [blow(injury=12), {**WAIT, "seconds": 1800}]),
+    "a blackout's end": ("d6", {"con": "1D"}, [blow(damage=5, location="brain"), {**WAIT, "seconds": 420}]),
+    "bleeding": ("traveller", {"full": {"str": 4, "dex": 4, "end": 4}}, [blow(damage=5), {**WAIT, "seconds": 40}]),
+}
+
+
+@pytest.mark.parametrize("name", LATER_READS)
+def test_what_a_later_rule_reads_is_not_blurred(name):
+    ruleset, combatant, events = LATER_READS[name]
+    assert agrees(ruleset, {"combatant": combatant, "events": events}, 20_000)
