@@ -197,7 +197,7 @@ class OpenScene(FightScene):
         bout, handlers = walk.bout, self.game.ruleset.handlers
         bout.source = FighterDice(throws.dice, who, sender) if keyed else throws  # keys serve only to find given rolls
         bout.event, bout.in_a_fight = self.dice.command, bool(self.fight.round)
-        bout.situation = self._begin(who, (), modifiers=modifiers).situation if modifiers else {}
+        bout.situation = self.new_bout(who, modifiers=modifiers).situation if modifiers else {}
         stage = in_order(*(then(handlers[type(event)], event) for event in events if type(event) in handlers))
         after = Lot(walk, (yield from walk.through(lot.spread, stage, keyed)) if stage else lot.spread, lot.scale)
         told: list[Callable[[int], Any]] = [walk.fields[name].of for name in TOLD]

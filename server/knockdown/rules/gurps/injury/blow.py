@@ -248,30 +248,32 @@ def _reel(fighter: Fighter, hit: Hit, major: bool) -> None:
 
 def _aftermath(fighter: Fighter, hurt: Hurt) -> Next:
     """What follows from the HP that are left, wherever the blow landed."""
-    if "dead" in fighter.state.conditions or (hurt.injury and death.is_finished(fighter)):
-        return None
     before, carrier = fighter.state.hp + hurt.injury, hurt.carrier
+    follows = hurt.yards or hurt.fp_lost or carrier or fighter.traits.self_control
+    if (carrier or (follows and "Unkillable" in fighter.traits.levels)) and hurt.injury and death.is_finished(fighter):
+        return None
     more = riders.after(fighter, carrier.threat, carrier.place, carrier.penetrated) if carrier else ()
-    follows = hurt.yards or hurt.fp_lost or more or fighter.traits.self_control
-    rest = then(_stagger, hurt, more) if follows else None
+    provoking = hurt.injury if fighter.traits.self_control else 0
+    rest = then(_stagger, hurt.yards, provoking, hurt.fp_lost, more) if follows else None
     if not death.crossed_a_line(fighter, before):
         return rest
     return in_order(then(_past_a_line, death.last_line(fighter, before), hurt.deadly), rest)
 
 
 def _past_a_line(fighter: Fighter, before: int, deadly: bool) -> None:
-    death.checks(fighter, before, deadly)
-    consciousness.on_reaching_zero(fighter, before)
+    if not death.is_finished(fighter):
+        death.checks(fighter, before, deadly)
+        consciousness.on_reaching_zero(fighter, before)
 
 
-def _stagger(fighter: Fighter, hurt: Hurt, more: tuple[Caused, ...]) -> Next:
+def _stagger(fighter: Fighter, yards: int, provoking: int, fp_lost: int, more: tuple[Caused, ...]) -> Next:
     if "dead" in fighter.state.conditions:
         return None
-    if hurt.yards:
-        knockback.stagger(fighter, hurt.yards)
-    if fighter.traits.self_control:
-        berserk.provoke(fighter, hurt.injury)
-    return in_order(then(fatigue.lose_fp, hurt.fp_lost) if hurt.fp_lost else None, _each(more))
+    if yards:
+        knockback.stagger(fighter, yards)
+    if provoking:
+        berserk.provoke(fighter, provoking)
+    return in_order(then(fatigue.lose_fp, fp_lost) if fp_lost else None, _each(more))
 
 
 BLOW = Steps(_land).last(_strike)
