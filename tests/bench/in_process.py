@@ -62,7 +62,7 @@ def exact_odds():
         lambda: [cutting_to_the_torso(3 @ icepool.d6 + 2, 12, 12) for _ in range(20)],
     )
     figure = f"{ours * 50:.2f} ms; icepool {theirs * 50:.2f} ms; {ours / theirs:.2f} x"
-    report("Odds of 3d+2 cutting on HT 12, HP 12", figure, "at most 1.5 x", ours <= 1.5 * theirs)
+    report("Odds of 3d+2 cutting on HT 12, HP 12", figure, "at most 1 x", ours <= theirs)
     for ignites, how in ((False, ""), (True, ", catching fire")):
         events = [blow(damage="7d burn", location="random", ignites=ignites), *TURN * 3]
         (took,) = medians(partial(cold_odds, events))

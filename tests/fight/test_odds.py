@@ -144,7 +144,10 @@ def test_advice_has_the_odds_of_its_commands(sheets):
 
 
 def test_advice_covers_what_can_be_done_and_says_what_it_costs():
-    useless = [{**SWORD, "name": "Flail", "skill": 0, "parry": 3}, {**SWORD, "name": "Whip", "damage": "special", "parry": 3}]
+    useless = [
+        {**SWORD, "name": "Flail", "skill": 0, "parry": None},
+        {**SWORD, "name": "Whip", "damage": "special", "parry": None},
+    ]
     advice = knockdown.call("fight.advise", {"fight": duel(ann={**ANN, "weapons": [SWORD, *useless]})})
     tried = [(each["command"].get("option"), each["command"]["attacks"][0], each) for each in advice["options"]]
     assert {entry["weapon"] for _, entry, _ in tried} == {"Sword"}
@@ -153,6 +156,6 @@ def test_advice_covers_what_can_be_done_and_says_what_it_costs():
     assert locations.isdisjoint(("eye", "vitals"))
     torso = {(option, entry.get("deceptive", 0)): each for option, entry, each in tried if entry["location"] == "torso"}
     assert [level for option, level in sorted(torso, key=str) if option is None] == [0, 1, 2]
-    assert (torso[None, 0]["cost"], torso[None, 0]["defenses"]["dodge"]) == ("Parry 9, not 10", 9)
+    assert (torso[None, 0]["cost"], torso[None, 0]["defenses"]["dodge"]) == ("No parry", 9)
     assert (torso["determined", 4]["cost"], torso["determined", 4]["score"]) == ("No dodge or parry", 11)
     assert {option for option, _, _ in tried} == {None, "determined", "strong", "double"}

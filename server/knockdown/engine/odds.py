@@ -6,6 +6,8 @@ from copy import copy
 from fractions import Fraction
 from typing import Any
 
+from msgspec.structs import replace
+
 from knockdown.engine.bout import Bout
 from knockdown.engine.errors import OVER_LIMIT, KnockdownError, invalid
 from knockdown.engine.limits import MAX_ODDS_WORK
@@ -16,7 +18,7 @@ from knockdown.engine.source import warn_of_unused
 from knockdown.engine.stages import then
 from knockdown.engine.throws import EveryThrow, TooManyFacesError, TooMuchWorkError
 from knockdown.engine.walk import Budget, Walk
-from knockdown.engine.wire import Odds, Sampled
+from knockdown.engine.wire import Event, Odds, Sampled
 from knockdown.engine.worlds import INJURY, Fields, Spread
 
 Ending = tuple[tuple[str, ...], int, int]
@@ -35,13 +37,19 @@ def odds(ruleset: Ruleset, request: Any) -> Job[Odds]:
 
 
 def _exact(ruleset: Ruleset, request: Any, bout: Bout[Any], source: EveryThrow) -> Job[Odds]:
-    walk, spread = Walk(bout, Budget(source), bout.look_ahead(request.events)), Spread({0: 1})
-    for index, name in enumerate(event_names(request.events)):
-        event = request.events[index]
+    budget, spread = Budget(source), Spread({0: 1})
+    walk = Walk(bout, budget, bout.look_ahead(request.events))
+    events = [replace(event, id=None) if event.id is not None else event for event in request.events]
+    to_come, moves_for_a_world = Counter(events), dict[Event, int]()
+    for index, (name, event) in enumerate(zip(event_names(request.events), events, strict=True)):
         if handler := ruleset.handlers.get(type(event)):
             bout.index, bout.event, keyed = index, name, source.gives_under(name)
+            worlds, moves = len(spread.worlds), budget.moves
+            budget.expect(moves_for_a_world.get(event, 0) * worlds * to_come[event])
             spread = yield from walk.through(spread, then(handler, event), name if keyed else None)
             spread = spread.without(walk.fields["rolled"].mask) if keyed else spread
+            moves_for_a_world[event] = (budget.moves - moves) // worlds
+            to_come[event] -= 1
             yield
     warn_of_unused(bout, source.given, list(source.met))
     return tally(bout, endings(walk.fields, spread), 6**spread.power)

@@ -84,6 +84,11 @@ class Budget:
         self._pause_at = spent + WORK_PER_PAUSE
         return True
 
+    def expect(self, moves: int) -> None:
+        """Gives up early if so many more are foreseen, even at half as many."""
+        if self.spent + moves // (2 * MOVES_PER_STEP) > MAX_ODDS_WORK:
+            raise TooMuchWorkError
+
     def foresee(self, since: int, done: int, left: int) -> None:
         """Gives up early if what is left would pass the budget, even at a third of the cost so far."""
         cost = self.spent - since

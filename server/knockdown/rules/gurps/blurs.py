@@ -19,8 +19,9 @@ def blurs(fighter: Fighter, events: Sequence[Event]) -> Blurs:
     if not (all(type(event) in ONLY_HARM for event in events) or _is_one_burst(fighter, events)):
         return {}
     counts_legs = crippling.limb_count(fighter, "leg") > crippling.FALLS_AT_ONCE
+    time_passes = any(isinstance(event, TurnEnd | RoundEnd | Time) for event in events)
     unread = ("scars", "shock", "shock_doubled", "late_shock", "late_shock_doubled")
-    return {**dict.fromkeys(unread, _nothing), "crippled": partial(_cripplings, counts_legs)}
+    return {**dict.fromkeys(unread, _nothing), "crippled": partial(_cripplings, counts_legs, time_passes)}
 
 
 def _is_one_burst(fighter: Fighter, events: Sequence[Event]) -> bool:
@@ -33,10 +34,10 @@ def _nothing(_: int) -> int:
     return 0
 
 
-def _cripplings(counts_legs: bool, crippled: tuple[Crippling, ...]) -> tuple[Crippling, ...]:
+def _cripplings(counts_legs: bool, time_passes: bool, crippled: tuple[Crippling, ...]) -> tuple[Crippling, ...]:
     """Those that may mend matter, and those that are counted. Of the rest, all that matters is that there is one."""
     counted = ("eye", "leg", "foot") if counts_legs else ("eye",)
-    if any(each.duration not in ("unrolled", "permanent") for each in crippled):
+    if time_passes and any(each.duration not in ("unrolled", "permanent") for each in crippled):
         return crippled
     kept = tuple(each for each in crippled if each.role in counted)
     return kept if kept == crippled else (*kept, SOME_PART)

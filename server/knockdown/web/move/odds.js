@@ -76,7 +76,8 @@ export async function showOdds(desk, blow, who) {
   const { id, conditions, toughness } = desk.game;
   const { fighters, options } = desk.view.fight;
   const { name, combatant: sheet } = fighters[who];
-  const ask = (/** @type {Json} */ combatant) => desk.call(`${id}.odds`, { combatant, events: [blow], options, sample: true });
+  const ask = (/** @type {Json} */ combatant) =>
+    desk.call(`${id}.odds`, { combatant, events: [blow], options, sample: true });
   const [now, plot] = [h("div", { class: "kd-stack" }, "Counting…"), h("div", { class: "kd-stack" })];
   openDialog(`Odds for ${name}`, () => [now, plot]).classList.add("odds");
   try {
