@@ -12,6 +12,7 @@ from knockdown.engine.names import counted, plain
 
 _FACE_OF_BYTE = bytes(byte % 6 + 1 for byte in range(256))
 _UNFAIR_BYTES = bytes(range(252, 256))  # 256 is no multiple of 6
+_UNUSED_HASH = shake_128()
 NOTATION = re.compile(
     r"(?P<count>[0-9]{1,9})? ?d6?(?![0-9a-wyz])(?P<adds>(?: ?[+-] ?[0-9]{1,9}){0,9})(?: ?[x*] ?(?P<times>[0-9]{1,9}))?"
 )
@@ -19,8 +20,9 @@ NOTATION = re.compile(
 
 def seeded_faces(seed: str, key: str, count: int) -> bytes:
     """Fair faces, at least `count` of them, with plenty to spare for dice that roll again."""
-    digest = shake_128(f"{len(seed)}:{seed}{key}".encode(errors="surrogatepass")).digest(2 * count + 64)
-    return digest.translate(_FACE_OF_BYTE, _UNFAIR_BYTES)
+    hashed = _UNUSED_HASH.copy()  # which is quicker than making one
+    hashed.update(f"{len(seed)}:{seed}{key}".encode("utf-8", "surrogatepass"))
+    return hashed.digest(2 * count + 64).translate(_FACE_OF_BYTE, _UNFAIR_BYTES)
 
 
 @lru_cache(maxsize=512)

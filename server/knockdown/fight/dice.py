@@ -51,8 +51,8 @@ class FighterDice:
         table, purpose = self.dice, roll.purpose
         who = roll.who = roll.who or (self._thrower(purpose) if self.sender else self.who)
         name = f"{purpose}.{roll.key.rpartition('.')[2]}" if table.purposes[purpose].numbered else purpose
-        roll.key = table.key_for(who, name)
-        table.met.add(roll.key)
+        roll.key = key = table.key_for(who, name)
+        table.met.add(key)
         return who
 
     def answer(self, roll: Roll, dice: Dice | None, choices: Sequence[str], sort: Sort | None, by_faces: bool) -> None:

@@ -1,5 +1,6 @@
 """Sharing the runs out between the cores. Each run has its own dice, so the counts do not depend on how."""
 
+import gc
 import os
 import signal
 import sys
@@ -101,6 +102,7 @@ class Cores:
 
     def __enter__(self) -> Self:
         if self._count > 1:
+            gc.freeze()  # or a collection in a worker would copy every page that it shares with this process
             # Ignored while they start, which they inherit, so that an early Ctrl-C cannot catch one half made.
             handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
             try:

@@ -126,7 +126,7 @@ class QuickScene(FightScene):
             handler = self._handlers.get(type(event))
             rest = handler(bout, event) if handler else None
             while rest is not None:
-                rest = rest.run(bout)
+                rest = rest.run(bout) if rest.named else rest.function(bout, *rest.arguments)
         if bout.state.conditions is not before:
             self._take_stock(who, bout.state.conditions)
         if bout.sends:

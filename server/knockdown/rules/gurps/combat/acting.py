@@ -220,12 +220,11 @@ def _close_in(scene: Scene, turn: Turn, declared: Declared) -> int:
     was = field.distance(scene, turn.who, other)
     now, ran = was if attack.distance is None else attack.distance, 0
     if isinstance(means, str) or means.is_melee:
-        reach = max(1, means.reach.most) if isinstance(means, Mode) else 1
-        now = 1 if now is None else min(now, reach)
+        if now is None or now > 1:
+            now = 1 if now is None or isinstance(means, str) else min(now, max(1, means.reach.most))
         if was and (gap := was if means == close_combat.SLAM else was - now):  # a slam goes all the way in
             ran = max(0, min(int(gap) - attack.foe_moved, yards_to_close(scene.look(turn.who), turn)))
-    if (
-        now is not None and now != was and not (attack.ground and attack.caught)
-    ):  # or else it is the spot that is so far off
+    at_a_spot = attack.ground and attack.caught  # and it is the spot that is so far off
+    if now is not None and now != was and not at_a_spot:
         field.set_distance(scene, turn.who, other, now)
     return ran if attack.moved is None else attack.moved

@@ -23,7 +23,7 @@ def _lose_aim(fighter: Fighter, why: str) -> None:
 
 
 def after_defending(fighter: Fighter) -> None:
-    if _is_aiming(fighter):
+    if fighter.state.focus and _is_aiming(fighter):
         _lose_aim(fighter, "Defending spoils the aim.")
     _concentrate(fighter)
 

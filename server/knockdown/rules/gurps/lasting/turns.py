@@ -4,10 +4,13 @@ from knockdown.engine.names import fold
 from knockdown.engine.stages import Next, in_order, then
 from knockdown.rules.gurps.combat import maneuvers
 from knockdown.rules.gurps.combat.gear import set_stance
+from knockdown.rules.gurps.combat.movement import LOW
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import consciousness, crippling, shock, stun
 from knockdown.rules.gurps.lasting import berserk, clock, fatigue
 from knockdown.rules.gurps.wire import CombatEnd, TurnStart
+
+NO_BAR = LOW | {"reeling"}  # conditions that have no bearing on the start of a turn
 
 
 def turn_start(fighter: Fighter, event: TurnStart) -> None:
@@ -16,12 +19,14 @@ def turn_start(fighter: Fighter, event: TurnStart) -> None:
         return
     if state.in_turn:  # the last turn's end was never sent
         shock.fade(fighter)
-    stun.raise_guard(fighter)
+    if state.guard_down:
+        stun.raise_guard(fighter)
     state.in_turn, state.roll_skipped = True, False
     state.fresh_stuns, state.recent_injury = (), 0
     state.stun_clock = state.rage_clock = 0  # the minute that ends them is a minute out of the fight
     maneuvers.start_turn(fighter, event.maneuver)
-    if not (event.maneuver or state.conditions or state.off_balance) and state.hp > 0 and state.fp > 0:
+    is_well = state.hp > 0 and state.fp > 0 and not state.off_balance and NO_BAR.issuperset(state.conditions)
+    if is_well and not event.maneuver:
         state.idle = False  # which is all that the rest comes to for someone who is well
         return
     if fighter.is_out():
@@ -85,7 +90,7 @@ def _end_turn(fighter: Fighter, ticked: bool) -> Next:
         return None
     if fighter.options.consciousness_timing == "turn_end" and not state.idle and not fighter.is_stunned():
         consciousness.stay_conscious(fighter, may_rest=True)
-    if state.conditions:
+    if state.conditions and fighter.is_stunned():
         stun.recover(fighter, "turn_end")
     shock.fade(fighter)
     maneuvers.end_turn(fighter)
