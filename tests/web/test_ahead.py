@@ -3,13 +3,15 @@
 import json
 import os
 import re
+from fractions import Fraction
 
 import pytest
 from playwright.async_api import expect
 
 from knockdown.rpc.dispatch import answer
 from tests.pictures import picture
-from tests.web.driver import ANN, ORC
+from tests.web.driver import ANN, ORC, START
+from tests.web.test_sharing import TOKEN, invite, keeper, share  # noqa: F401 (a fixture)
 
 COUNT_SOCKETS = """globalThis.sockets = [];
 globalThis.WebSocket = class extends WebSocket {
@@ -68,3 +70,38 @@ async def test_the_sample_fight_is_pictured(open_page):
     await phone.tap("Who wins?")
     await expect(phone.dialog).to_contain_text("1,000 fights", timeout=120_000)
     await picture(phone.dialog, "page-who-wins")
+
+
+async def test_advice_is_two_taps_and_a_table_gives_it_to_players_by_leave(open_page, keeper):  # noqa: F811
+    gm = await open_page(keeper, fragment=f"#token={TOKEN}")
+    await gm.set_dice("auto")
+    await gm.play(ANN, ORC, START)
+    await gm.show("move")
+    asked = {"fight": (await gm.view())["fight"], "target": "orc"}
+    best = (await gm.desk("(desk, asked) => desk.call('fight.advise', asked)", asked))["options"][0]
+    lands, out = (f"{float(Fraction(best[each])):.1%}" for each in ("lands", "out"))
+    await gm.tap("Odds of this attack")
+    await expect(gm.dialog.get_by_role("table", name="Axe")).to_contain_text("1 blow lands", timeout=20_000)
+    await gm.tap("Close")
+    await gm.tap("Advice")
+    await expect(gm.dialog.locator(".advised").first).to_contain_text(
+        f"{best['label']} {out} out Lands {lands}. {best['cost']}", timeout=20_000
+    )
+    await gm.check_access()
+    await gm.tap("Close")
+
+    await share(gm)
+    ann = await open_page(keeper, fragment=await invite(gm, "Sam", "Ann"))
+    await gm.tap("Close")
+    await expect(ann.move.locator(".strike")).to_be_visible()
+    await expect(ann.move.get_by_role("button", name=re.compile("Advice|Odds"))).to_have_count(0)
+    await gm.dialog.get_by_label("Players may ask for advice").check()
+    await gm.tap("Close")
+    await gm.show("roster")
+    await gm.tap("Who wins?")
+    await expect(gm.dialog.locator(".kd-verdict")).to_be_visible(timeout=20_000)
+    await ann.tap("Advice")
+    revision = (await ann.view())["revision"]
+    await ann.tap(ann.dialog.locator(".advised").first)
+    await ann.changed(revision)
+    assert (await ann.view())["log"][-1]["commands"] == [best["command"]]

@@ -8,6 +8,7 @@ from knockdown.engine.errors import METHOD_NOT_FOUND, KnockdownError
 from knockdown.engine.limits import MAX_FIGHTERS, MAX_LOG, MAX_ROLLS, SHORT_LIST, Name, Tally
 from knockdown.engine.tactics import Id, Json, Move
 from knockdown.engine.wire import Answer, Ask, EventId, Input, Roll
+from knockdown.fight.chances.advice import Advice
 from knockdown.fight.preview import Preview
 from knockdown.fight.wire import Asking, Commands, Ids
 from knockdown.rpc.method import Method, at_once
@@ -51,6 +52,12 @@ class TablePreview(AtTable, frozen=True):
     who: Id | None = None
 
 
+class TableAdvise(AtTable, frozen=True):
+    """As `fight.advise`. A player may ask on their own turn, if the GM allows it."""
+
+    target: Id | None = None
+
+
 class TableLink(AtTable, frozen=True):
     """`url` is the table page's address as the caller sees it, with a key in its fragment."""
 
@@ -75,6 +82,10 @@ class TableWithdraw(TableChange, frozen=True):
 
 class TableOffer(TableChange, frozen=True):
     fighters: Ids
+
+
+class TableAllow(TableChange, frozen=True):
+    advice: bool
 
 
 class TableTake(TableChange, frozen=True):
@@ -189,6 +200,7 @@ class TableView(Struct, kw_only=True):
     asking: TableAsking | None
     rolled: list[Roll]
     asks: Wishes | None
+    advice: bool = False
     undo: str | None = None
     redo: str | None = None
     keys: list[TableKey] = []
@@ -214,6 +226,8 @@ METHODS = {
     ),
     "table.view": _method("What this key may know of the table.", TableLook),
     "table.preview": _method("As fight.preview, for this key.", TablePreview, Preview, who="orc"),
+    "table.advise": _method("As fight.advise, for the GM, or a player who is allowed.", TableAdvise, Advice),
+    "table.allow": _method("GM: let players ask for advice, or not.", TableAllow, advice=True),
     "table.watch": _method("The view now, and `table.changed` with each later one. WebSocket only.", AtTable),
     "table.invite": _method("GM: make a player's key.", TableInvite, TableInvited, name="Sam"),
     "table.link": _method(

@@ -56,6 +56,8 @@ class Hall:
             return must_be_gm(seat, "make a link")
         if verb == "preview":
             return await paced(looking.previewed(room.table, seat, params))
+        if verb == "advise":
+            return await paced(looking.advised(room.table, seat, params))
         if verb == "watch":
             _watch(room, seat, feed)
         elif params.before:
@@ -194,6 +196,8 @@ class Hall:
                 return seating.withdraw(table, seat, params.invite)
             case wire.TableOffer():
                 return seating.offer(table, seat, params.fighters)
+            case wire.TableAllow():
+                return seating.allow(table, seat, params.advice)
             case wire.TableTake():
                 return seating.take(table, seat, params.who)
         if verb == "cancel":

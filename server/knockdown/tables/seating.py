@@ -40,6 +40,11 @@ def offer(table: Table, seat: Seat, fighters: Sequence[str]) -> Change:
     return with_head(table, replace(table.head, offered=_known(table, fighters)))
 
 
+def allow(table: Table, seat: Seat, advice: bool) -> Change:
+    must_be_gm(seat, "allow advice")
+    return with_head(table, replace(table.head, advice=advice))
+
+
 def take(table: Table, seat: Seat, who: str) -> Change:
     """From whoever held it. The GM may take back any fighter."""
     if who not in table.fight.fighters or not (seat.is_gm or who in table.head.offered):

@@ -75,6 +75,7 @@ class Head(Struct, frozen=True, kw_only=True, omit_defaults=True):
     serial: int = 0
     seats: tuple[Seat, ...] = ()
     offered: tuple[str, ...] = ()
+    advice: bool = False  # players may ask for it
     pending: Pending | None = None
     news: News = News()
     names: tuple[str, ...] = ()  # of the first few fighters, to know the table by in a list

@@ -51,6 +51,7 @@ class Views:
             asking=self._asking(seat, pending) if pending else None,
             rolled=pending.rolls if pending else [],
             asks=seat.asks,
+            advice=head.advice,
         )
         if seat.is_gm:
             view.undo, view.redo = table.undo, table.redo

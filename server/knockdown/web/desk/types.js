@@ -50,6 +50,7 @@
  * @property {string | null} undo what it would take back
  * @property {string | null} redo
  * @property {unknown} [asks] the rolls that a table stops for, as this key last chose
+ * @property {boolean} [advice] whether a table's players may ask for it
  * @property {Json[]} [keys] a table's players, for its GM
  *
  * @typedef {{id: string, label: string}} Pending saved, but not yet answered

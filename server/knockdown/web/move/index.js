@@ -118,7 +118,7 @@ export function movePanel(desk) {
       const first = asking.querySelector(ask.dice && !ask.each_die ? "input" : "h3");
       queueMicrotask(() => /** @type {HTMLElement} */ (first).focus());
     } else if (isNew && hadFocus && !isAsking) panel.closest("section")?.focus({ preventScroll: true });
-    const now = JSON.stringify([view.revision, view.legal, fight.order, role]);
+    const now = JSON.stringify([view.revision, view.legal, fight.order, role, view.advice]);
     if (now === drawn) return;
     drawn = now;
     fold.hidden = role !== "gm" || !fight.order.length;

@@ -6,6 +6,7 @@
  */
 
 import { h } from "../../shared_js/dom.js";
+import { aheadButtons } from "../ahead/attack.js";
 import { attempt } from "../ui/notices.js";
 import { redraw } from "../ui/redraw.js";
 import { bodyView } from "./body.js";
@@ -53,13 +54,16 @@ export function movesView(desk) {
     draw();
   }
 
+  /** @type {(command: Legal["command"], label: string) => Promise<void>} */
+  async function play(command, label) {
+    if (!(await send(desk, command, label))) return;
+    draft.sent(label, { ...BLANK, target: draft.now.target });
+    draw();
+  }
+
   /** @type {(move: Legal, command: () => Legal["command"], primary: boolean) => ReturnType<typeof scoredButton>} */
   function moveButton(move, command, primary) {
-    const make = async () => {
-      if (!(await send(desk, command(), move.label))) return;
-      draft.sent(move.label, { ...BLANK, target: draft.now.target });
-      draw();
-    };
+    const make = async () => play(command(), move.label);
     return scoredButton(move.short ?? move.label, () => attempt(make), { score: move.score }, primary);
   }
 
@@ -151,11 +155,15 @@ export function movesView(desk) {
     const [major, minor] = [false, true].map((isMinor) =>
       buttons.filter(({ move }) => Boolean(move.minor) === isMinor).map((each) => each.element),
     );
+    const armed = moves.filter(({ targets, form, minor }) => targets && form && !(minor && major.length));
+    const attacks = () => armed.map((move) => ({ label: nameOf(move), command: commandOf(move) }));
+    const isAttack = target && actor === fight.acting && armed.length > 0 && (hasBody || aimed.length === all.length);
     if (hasBody) body.show(target);
     if (forms.length) rescore();
     const grid = (/** @type {HTMLElement[]} */ some, kind = "") => h("div", { class: `buttons ${kind}` }, some);
     return [
       target && targetRow(aimed, actor, target),
+      isAttack && aheadButtons(desk, target, { attacks, play }),
       main,
       hasBody && body.element,
       !hasBody && grid([...major, ...minor]),

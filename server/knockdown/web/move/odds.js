@@ -20,7 +20,7 @@ function chance(fraction) {
 }
 
 /** @param {string} fraction */
-function percent(fraction) {
+export function percent(fraction) {
   const value = chance(fraction);
   if (fraction !== "0" && value < 0.001) return "<0.1%";
   return fraction !== "1" && value > 0.999 ? ">99.9%" : `${(100 * value).toFixed(1)}%`;
@@ -34,7 +34,7 @@ function share(kind, fraction) {
 }
 
 /** @type {(label: string, kind: string, fraction: string) => HTMLElement} */
-const bar = (label, kind, fraction) =>
+export const bar = (label, kind, fraction) =>
   h(
     "tr",
     {},
@@ -53,6 +53,16 @@ function estimateNote(samples) {
   const [runs, points] = [worst.runs.toLocaleString("en"), (100 * worst.margin).toFixed(1)];
   return h("small", {}, `Too many cases to count. Estimated from ${runs} runs, to within about ${points} points.`);
 }
+
+/** Says where the figures fall short of exact. @type {(odds: Json) => (HTMLElement | false)[]} */
+export const smallPrint = ({ sampled, unresolved }) => [
+  estimateNote([sampled]),
+  unresolved !== "0" && h("small", {}, `${percent(unresolved)} is left uncounted, where a wild die keeps rolling.`),
+];
+
+/** @param {Json} odds one fighter's */
+export const outcomeBars = ({ outcomes }) =>
+  Object.entries(OUTCOMES).map(([kind, label]) => bar(label, kind, outcomes[kind]));
 
 /**
  * The same fighter, tougher or frailer. What a gauge has lost stays lost.
@@ -85,12 +95,7 @@ export async function showOdds(desk, blow, who) {
     const others = conditions.filter((each) => each.id in odds.conditions && !(each.id in OUTCOMES));
     fill(
       now,
-      h(
-        "table",
-        { class: "bars" },
-        h("caption", {}, "After this blow"),
-        ...Object.entries(OUTCOMES).map(([kind, label]) => bar(label, kind, odds.outcomes[kind])),
-      ),
+      h("table", { class: "bars" }, h("caption", {}, "After this blow"), outcomeBars(odds)),
       others.length > 0 &&
         h(
           "table",
@@ -98,9 +103,7 @@ export async function showOdds(desk, blow, who) {
           h("caption", {}, "Also"),
           ...others.map((each) => bar(each.label, "other", odds.conditions[each.id])),
         ),
-      estimateNote([odds.sampled]),
-      odds.unresolved !== "0" &&
-        h("small", {}, `${percent(odds.unresolved)} is left uncounted, where a wild die keeps rolling.`),
+      smallPrint(odds),
     );
     const columns = [];
     for (const value of toughness.values) {

@@ -159,6 +159,13 @@ export function openPlayers(desk) {
     }
   };
   const inviting = inviteForm(desk);
+  const allow = () =>
+    desk.call("table.allow", { advice: advice.checked }).catch((error) => {
+      advice.checked = Boolean(desk.view.advice);
+      throw error;
+    });
+  /** @type {HTMLInputElement} */
+  const advice = h("input", { type: "checkbox", onchange: guard(allow) });
   const draw = () => {
     const { view } = desk;
     const { keys = [], fight } = view;
@@ -169,6 +176,7 @@ export function openPlayers(desk) {
     );
     redrawFor(offered, [unheld(view), names], () => offers(desk, guard, offered));
     for (const box of offered.querySelectorAll("input")) box.checked = view.offered.includes(box.value);
+    advice.checked = Boolean(view.advice);
     inviting.draw(view);
   };
   const unsubscribe = desk.subscribe(draw);
@@ -188,6 +196,7 @@ export function openPlayers(desk) {
     list,
     inviting.element,
     offered,
+    h("label", { class: "tick" }, advice, "Players may ask for advice, which hints at a foe’s armor and health"),
     row(
       button("Open on another device", guard(secondDevice)),
       ownSeat()?.key !== desk.seat.key && button("Leave on this device", () => leave(desk.seat)),
