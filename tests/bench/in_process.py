@@ -9,8 +9,10 @@ from knockdown.engine import dice, throws
 from knockdown.engine.limits import MAX_TRAITS
 from knockdown.rules.gurps import success
 from tests.bench.measure import medians, report
+from tests.fight.test_odds import ANN, ORC, SWORD, duel
 from tests.rules.icepool_model import cutting_to_the_torso
-from tests.support import ROOT, TURN, blow
+from tests.rules.questions import ORDINARY
+from tests.support import ROOT, TURN, blow, refusal
 
 TOUGH = {"hp_max": 12, "ht": 12}
 
@@ -67,6 +69,20 @@ def exact_odds():
         events = [blow(damage="7d burn", location="random", ignites=ignites), *TURN * 3]
         (took,) = medians(partial(cold_odds, events))
         report(f"Odds of 7d at a random location, then three turns{how}", f"{took:.3f} s", "under 0.2 s", took < 0.2)
+
+
+def looking_ahead():
+    for name, (ruleset, combatant, events, options) in ORDINARY.items():
+        (took,) = medians(partial(knockdown.odds, ruleset, combatant, events, options=options))
+        most = 2 if len(events) == 5 else 5
+        report(f"Odds of {name}", f"{took:.2f} s", f"under {most} s", took < most)
+    nine = {"combatant": {"hp_max": 40, "ht": 12}, "events": [blow(damage="4d cut", location="random")] * 9}
+    (took,) = medians(lambda: refusal("gurps.odds", **nine))
+    report("Refusing nine 4d blows at random locations on HP 40", f"{took:.2f} s", "under 1 s", took < 1)
+    modes = [{**SWORD, "mode": "swing"}, {**SWORD, "mode": "thrust", "damage": "1d imp"}]
+    fight = duel(ann={**ANN, "weapons": modes}, orc={**ORC, "weapons": [SWORD], "dr": 2})
+    (took,) = medians(lambda: knockdown.call("fight.advise", {"fight": fight}))
+    report("Advice for a sword at skill 15, swung or thrust", f"{took:.2f} s", "under 1 s", took < 1)
 
 
 def scaling():

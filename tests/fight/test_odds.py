@@ -132,7 +132,7 @@ def test_past_the_budget_a_sample_says_so(monkeypatch):
 @pytest.mark.parametrize("sheets", [("gurps", ANN, ORC), ("traveller", SOLDIER, SOLDIER), ("d6", TROOPER, TROOPER)])
 def test_advice_has_the_odds_of_its_commands(sheets):
     fight = duel(*sheets)
-    options = knockdown.call("fight.advise", {"fight": fight, "target": "orc"})["options"]
+    options = knockdown.call("fight.advise", {"fight": fight, "target": "orc", "thorough": True})["options"]
     outs = [Fraction(each["out"]) for each in options]
     assert outs == sorted(outs, reverse=True)
     assert outs[0] > 0
@@ -158,4 +158,5 @@ def test_advice_covers_what_can_be_done_and_says_what_it_costs():
     assert [level for option, level in sorted(torso, key=str) if option is None] == [0, 1, 2]
     assert (torso[None, 0]["cost"], torso[None, 0]["defenses"]["dodge"]) == ("No parry", 9)
     assert (torso["determined", 4]["cost"], torso["determined", 4]["score"]) == ("No dodge or parry", 11)
-    assert {option for option, _, _ in tried} == {None, "determined", "strong", "double"}
+    assert {option for option, _, _ in tried} == {None, "determined", "strong"}
+    assert [label.partition(":")[0] for label in advice["left_out"]] == ["All-Out Attack (Double)"]

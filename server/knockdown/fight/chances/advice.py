@@ -24,10 +24,11 @@ PUT_OUT = ("stunned", "unconscious", "dead")
 
 
 class Advise(Input, frozen=True):
-    """`target` may be left out if there is only one foe."""
+    """`target` may be left out if there is only one foe. With `thorough`, dearer moves such as a Double count."""
 
     fight: Json
     target: Id | None = None
+    thorough: bool = False
 
 
 class Choice(Struct):
@@ -47,7 +48,7 @@ class Choice(Struct):
 
 
 class Advice(Struct):
-    """`left_out` are the labels of attacks that the budget did not reach."""
+    """`left_out` are the labels of attacks that were not weighed, for want of `thorough` or of budget."""
 
     who: str
     target: str
@@ -64,6 +65,7 @@ def advise(request: Advise) -> Job[Advice]:
         raise illegal("Nobody can act.")
     adviser = _Adviser(umpire, scene, Advice(scene.acting, _foe(scene, scene.acting, request.target), [], []))
     yield from adviser.weigh(tactics.attacks_to_weigh(scene, adviser.advice.target))
+    adviser.is_spent |= not request.thorough
     yield from adviser.weigh(tactics.doubled(scene, [each.command for each in adviser.advice.options]))
     return adviser.advice
 
