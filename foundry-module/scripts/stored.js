@@ -30,6 +30,7 @@
  * @typedef {object} FromDialog damage that came through the game system's dialog, and so may be an attack's
  * @property {string} [rolledBy] the id of the actor who rolled it, if the game system says
  * @property {string} [replaces] whoever applied it chose it in place of the damage of the attack with this id
+ * @property {boolean} [multiple] the dialog was set to apply it several times, and this is not the first
  * @property {boolean} [apart] whoever applied it said that it is another blow
  *
  * @typedef {object} Struck of an attack that has had damage, from its card or from the game system

@@ -95,6 +95,10 @@ async def test_each_hit_of_a_burst_goes_to_the_attack_of_whoever_rolled_it(table
     await apply(gm, ogre, 5, 6, by=hero)
     await apply(gm, ogre, 7, by=hero, say=SAME)
     assert await now() == (170, 3, 0)
-    for card, hp in ((0, 176), (1, 191), (2, 200)):
+    await apply(gm, ogre, 1, by=archer)  # no dodge was rolled against his, so both hits land
+    await apply(gm, ogre, 6, by=archer, times=3, say=INSTEAD)
+    assert await now() == (161, 4, 0)
+    await expect(gm.cards.last).not_to_contain_text("If this is the same blow")
+    for card, hp in ((3, 167), (0, 173), (1, 188), (2, 200)):
         await gm.click("Undo", gm.cards.nth(card))
         assert await gm.hp(ogre) == hp

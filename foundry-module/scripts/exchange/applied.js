@@ -149,6 +149,6 @@ function withNextHits({ queue }, entry, applied, givenBack = {}) {
 /** Damage that nobody was asked about, such as an edit of HP, may be the same blow over again. @type {(ledger: Ledger, entry: Entry) => boolean} */
 export function mayRepeat(ledger, entry) {
   const last = ledger.history.findLast(({ routine }) => !routine)?.entry;
-  const isUnasked = isApplied(entry) && !entry.dialog?.apart;
+  const isUnasked = isApplied(entry) && !entry.dialog?.apart && !entry.dialog?.multiple;
   return Boolean(isUnasked && last && last === lastStruck(ledger, entry.at, entry.dialog?.rolledBy));
 }

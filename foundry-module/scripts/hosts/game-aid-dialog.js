@@ -74,7 +74,8 @@ function placed(dialog, path, args) {
   const forThePress = (placing) => {
     asking.delete(dialog);
     // The card's damage is replaced once. What follows is a burst's next hit, or else a blow of its own.
-    repeats.set(dialog, Array(more).fill(typeof placing === "object" ? { ...placing, replaces: undefined } : placing));
+    const later = typeof placing === "object" ? { ...placing, replaces: undefined, multiple: true } : placing;
+    repeats.set(dialog, Array(more).fill(later));
     return placing;
   };
   const placing = placeDamage(dialog.actor, rollerOf(dialog), `${args[1] * (1 + more)} ${pool}`);
