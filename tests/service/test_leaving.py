@@ -12,9 +12,11 @@ import pytest
 import trustme
 from aiohttp.test_utils import TestServer
 
+from knockdown.fight.simulation.runs import Simulation
 from knockdown.service import limits
 from knockdown.service.app import make_app
 from knockdown.service.session import OneAtATime
+from tests.fight.simulating import duel
 from tests.service.test_limits import BLOW, HEAVY
 from tests.support import rpc
 
@@ -78,6 +80,17 @@ async def test_a_batch_of_odds_stops_when_its_client_leaves(http, monkeypatch, a
         await leave()
     await until(working[0].done)
     assert len(working) < len(ENDLESS) / 2
+
+
+async def test_a_simulation_lets_a_blow_by_and_stops_when_its_client_leaves(http, monkeypatch):
+    begun, run = [], Simulation.run
+    monkeypatch.setattr(Simulation, "run", lambda *given: begun.append(asyncio.current_task()) or run(*given))
+    async with http.ws_connect("/ws") as connection:
+        await connection.send_json(rpc("fight.simulate", {"fight": duel(), "runs": 10_000}))
+        await until(lambda: begun)
+        assert "result" in await (await http.post("/rpc", json=BLOW)).json()
+    await until(begun[0].done)
+    assert len(begun) < 5_000
 
 
 async def test_calls_sent_during_a_long_one_are_answered_in_order_and_pings_at_once(http, monkeypatch):
