@@ -73,11 +73,11 @@ def cripple(part):
 
 
 MAN, WAIT = {"hp_max": 6, "ht": 10, "dx": 10, "dodge": 8}, {"kind": "time", "seconds": 1}
-SPIDER = {**MAN, "legs": 4}
+SPIDER, HEAL = {**MAN, "legs": 4}, {"kind": "heal", "amount": 9}
 LATER_READS = {
     "two eyes blind": ("gurps", MAN, [cripple("left eye"), cripple("right eye")]),
     "legs are counted": ("gurps", SPIDER, [cripple("leg"), cripple("leg"), *TURN]),
-    "each part is rolled for": ("gurps", MAN, [cripple("left arm"), cripple("right arm"), {"kind": "combat_end"}]),
+    "each part is rolled for": ("gurps", MAN, [cripple("left arm"), {"kind": "combat_end"}, HEAL]),
     "a numb arm mends": ("gurps", MAN, [blow(injury=1, location="arm", critical=True), {**WAIT, "seconds": 9}]),
     "shock hinders": ("gurps", {**MAN, "conditions": ["on_fire"]}, [blow(injury=2), {"kind": "put_out"}]),
     "time ends shock first": ("gurps", {**MAN, "conditions": ["on_fire"]}, [blow(injury=2), {**WAIT, "seconds": 2}]),

@@ -5,8 +5,10 @@ from math import sqrt
 
 import icepool
 import pytest
+from click.testing import CliRunner
 
 import knockdown
+from knockdown.cli.hit import odds as odds_command
 from knockdown.engine import sampling, walk
 from knockdown.engine.errors import OVER_LIMIT
 from knockdown.rules.d6.codes import WILD_DEPTH, pool, read_code
@@ -119,3 +121,10 @@ def test_travellers_dice_read_one_by_one_mean_what_they_do_together(flat, least)
         whole = damage._from_faces(faces, flat, least)
         expected = whole.total, whole.critical, damage.onto_highest((9, 7, 4), whole)
         assert damage._by_effect((9, 7, 4), flat, least)(faces) == expected
+
+
+def test_the_command_line_estimates_past_the_budget_and_says_so(monkeypatch):
+    monkeypatch.setattr(walk, "MAX_ODDS_WORK", 100)
+    monkeypatch.setattr(sampling, "MAX_SAMPLE_RUNS", 400)
+    shown = CliRunner().invoke(odds_command, ["--hp", "12", "--ht", "12", "--at", "random", "3d cut"]).output
+    assert "Estimated from 400 runs, to within about 4.9 points." in shown
