@@ -51,7 +51,6 @@ class Bout(Working, ABC, Generic[S]):
     LEVELS: ClassVar[Sequence[Level]] = ()
     name = "The target"
     time_told = False  # it passes for several, and the fight has said how long
-    landed = 0  # blows that no defense stopped
     lead_ups = 0  # how many of the `news` only lead up to a blow
 
     def __init__(self, request: Request, source: Source, state: S) -> None:
@@ -60,6 +59,7 @@ class Bout(Working, ABC, Generic[S]):
         self.already_told: tuple[str, ...] = ()  # conditions whose change the facts have put in better words
         self.in_a_fight = False  # one that has started
         self.answers: dict[Any, Any] | None = None  # in a simulation: see `keeping`
+        self.landed = 0  # blows that no defense stopped
         self.injury = 0
         self.wounds: list[Any] = []
         self.news: list[str] = []  # for the summary, so free of numbers
