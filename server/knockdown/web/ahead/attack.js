@@ -79,7 +79,7 @@ function openAdvice(desk, target, play) {
       ...(safe && !best.includes(safe) ? [h("h3", {}, "The best that costs no defense"), buttonFor(safe)] : []),
       rest.length > 0 &&
         h("details", {}, h("summary", {}, `${rest.length} more`), h("div", { class: "kd-stack" }, rest.map(buttonFor))),
-      left_out.length > 0 && h("small", {}, `${left_out.length} more were too long to count.`),
+      left_out.length > 0 && h("small", {}, `Not counted, to save time: ${left_out.length} more.`),
     ];
   });
 }
