@@ -95,8 +95,13 @@ def _own_turn(scene: Scene, who: str, foes: list[str]) -> list[Move]:
 def _against(scene: Scene, who: str, default: str, foes: list[str], allowed: set[str]) -> list[Move]:
     """Each move lists only the foes that it can be made against. Those who are alike to it are planned for once."""
     fighter, moves, groups = scene.look(who), dict[str, Move](), dict[object, list[str]]()
+    shoots = any(not (mode.is_melee or planning.why_not_with(fighter, mode)) for mode in scores.modes_of(fighter))
     for foe in sorted(foes, key=lambda foe: foe != default):
-        likeness = field.distance(scene, who, foe), scene.sheet(foe).sm, LOW.intersection(scene.conditions(foe))
+        yards = field.distance(scene, who, foe)
+        yards = yards if shoots else max(1, yards or 0)  # in melee, an untold distance is within reach
+        conditions = scene.conditions(foe)
+        # Someone who is held is like no other, since it matters by whom.
+        likeness = foe if "grappled" in conditions else (yards, scene.sheet(foe).sm, LOW.intersection(conditions))
         groups.setdefault(likeness, []).append(foe)
     for alike in groups.values():
         target = field.target_of(scene, who, Attack(target=alike[0]))
