@@ -91,6 +91,11 @@ def test_the_same_seed_gives_the_same_counts_in_any_slices(game):
     assert {sum(fates.values()) for fates in whole["fighters"].values()} == {30}
 
 
+def test_a_handful_of_fights_is_no_verdict():
+    assert simulate(duel(), 5)["report"]["verdict"].startswith("Too few fights to tell: ")
+    assert simulate(duel(), 200)["report"]["verdict"].startswith("Close: ")
+
+
 def test_a_fight_that_cannot_end_is_a_draw_and_says_why():
     found = simulate(fight_of(join("ann", st=None), join("bo", st=None)), 3, max_rounds=7)
     assert (found["draws"], found["rounds"], found["turns"], found["wins"]) == (3, {"7": 3}, 42, {"ann": 0, "bo": 0})

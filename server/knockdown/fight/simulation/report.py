@@ -85,8 +85,10 @@ def _verdict(sides: list[SideReport], draws: Chance) -> str:
     best, second = sorted(sides, key=lambda each: -each.wins.share)[:2]
     if draws.share > best.wins.share:
         return f"Usually a draw: {draws.text} of fights have no winner."
-    if best.wins.low <= second.wins.high or best.wins.share - second.wins.share < 0.1:
-        return f"Close: {listed([f'{each.wins.text} for {each.label}' for each in (best, second)])}."
+    lead, overlap = best.wins.share - second.wins.share, best.wins.low <= second.wins.high
+    if overlap or lead < 0.1:
+        how = "Too few fights to tell" if overlap and best.wins.high - best.wins.low > 0.25 else "Close"
+        return f"{how}: {listed([f'{each.wins.text} for {each.label}' for each in (best, second)])}."
     return f"The edge is with {best.label}: {best.wins.text} of fights won."
 
 
