@@ -15,7 +15,10 @@ async def collect_on_growth() -> None:
     try:
         least = sys.getallocatedblocks()
         while True:
-            await asyncio.sleep(limits.GARBAGE_SECONDS)
+            for _ in range(limits.YOUNG_SWEEPS):
+                await asyncio.sleep(limits.GARBAGE_SECONDS / limits.YOUNG_SWEEPS)
+                # Python counts objects made less those freed, so it misses new ones that replace old ones.
+                gc.collect(1)
             if sys.getallocatedblocks() > 2 * least:
                 gc.collect()
                 least = sys.getallocatedblocks()
