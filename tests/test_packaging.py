@@ -59,6 +59,6 @@ def test_an_installed_copy_serves_the_page_and_the_module_and_resolves_a_blow(pa
     )
     with Service(command=[venv / "bin/knockdown"], cwd=tmp_path) as service:
         assert b"/web/main.js" in service.get("/")
-        assert b"ServiceClient" in service.get("/web/desk/rules.js") and service.get("/module/scripts/shared/client.js")  # noqa: PT018
+        assert b"DeviceRules" in service.get("/web/desk/rules.js") and service.get("/module/scripts/shared/client.js")  # noqa: PT018
         assert set(zipfile.ZipFile(io.BytesIO(service.get("/module.zip"))).namelist()) == set(module_files())
         assert service.call("gurps.resolve", combatant=HJALMARR, events=TWO_BLOWS)["combatant"]["hp"] == 6

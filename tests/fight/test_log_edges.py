@@ -119,4 +119,4 @@ def test_players_are_not_told_why_someone_does_nothing():
     commands = [join("bo", hp=0, conditions=["stunned"]), {"kind": "apply", "events": [{"kind": "turn_start"}]}]
     result = play("gurps", commands)
     assert "needs no roll" in result.line
-    assert result.summary.endswith("Bo does nothing.")
+    assert result.summary.endswith("Bo is stunned and does nothing.")

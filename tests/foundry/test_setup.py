@@ -110,7 +110,7 @@ async def test_the_browsers_blocks_are_explained(open_table, page, address, advi
     """The addresses are only compared, never contacted."""
     async with open_table(*OLD_AID) as table:
         ann = await table.join("ann")
-        script = "async (page, address) => (await import('/modules/knockdown/scripts/ui/check-setup.js')).browserBlocks(new URL(page), new URL(address))"  # noqa: E501
+        script = "async (page, address) => (await import('/modules/knockdown/scripts/ui/check-rules.js')).browserBlocks(new URL(page), new URL(address))"  # noqa: E501
         assert await ann.read(script, page, address) == advice
 
 

@@ -121,7 +121,7 @@ async def test_a_file_being_read_keeps_its_turn_though_its_client_has_left():
 
 
 @pytest.mark.parametrize("secure", [False, True], ids=["http", "https"])
-async def test_an_http_client_that_stops_reading_is_dropped_and_its_answer_freed(monkeypatch, secure):
+async def test_an_http_client_that_stops_reading_is_dropped_and_its_answer_freed(http, monkeypatch, secure):
     monkeypatch.setattr(limits, "SEND_DEADLINE_SECONDS", 0.3)
     authority, ours, theirs = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), ssl.create_default_context()
     authority.issue_cert("127.0.0.1").configure_cert(ours)
@@ -129,6 +129,7 @@ async def test_an_http_client_that_stops_reading_is_dropped_and_its_answer_freed
     body = json.dumps([rpc("rpc.discover")] * 100)
     server = TestServer(make_app())
     await server.start_server(ssl=ours if secure else None)
+    await http.post("/rpc", json=rpc("rpc.discover"))  # the document is built once and kept, which is no leak
     tracemalloc.start()
     try:
         reader, deaf = await asyncio.open_connection("127.0.0.1", server.port, ssl=theirs if secure else None)

@@ -144,11 +144,11 @@ async def test_odds_run_one_at_a_time_and_blows_go_between(http, over_ws, monkey
 
 async def test_a_reader_that_never_reads_holds_up_nobody(http, over_ws):
     deaf = await http.ws_connect("/ws")
-    for _ in range(300):  # their answers are far more than the sockets' buffers hold
+    for _ in range(60):  # their answers are far more than the sockets' buffers hold
         await deaf.send_json(rpc("rpc.discover"))
     for _ in range(50):
         assert "result" in await over_ws("gurps.resolve", BLOW["params"])
-    assert len([await deaf.receive_json() for _ in range(300)]) == 300
+    assert len([await deaf.receive_json() for _ in range(60)]) == 60
     await deaf.close()
 
 

@@ -6,6 +6,7 @@ import subprocess
 import jsonschema
 import pytest
 from jsonrpc_websocket import Server
+from structlog.testing import capture_logs
 
 from knockdown.rpc import methods
 from tests.support import AVERAGE, HJALMARR, TURN, TWO_BLOWS, blow, rpc
@@ -71,9 +72,10 @@ async def test_a_batch_answers_each_call_and_no_notification(http):
 
 
 async def test_a_bug_of_ours_is_an_error_reply_and_the_connection_lives(over_ws, monkeypatch):
-    with monkeypatch.context() as patch:
+    with monkeypatch.context() as patch, capture_logs() as logged:
         patch.setattr(methods, "resolve", lambda *_: 1 / 0)
         assert (await over_ws("gurps.resolve", FIGHT))["error"]["code"] == -32603
+    assert "internal error" in [line["event"] for line in logged]
     assert "result" in await over_ws("gurps.resolve", FIGHT)
 
 

@@ -134,7 +134,11 @@ async def test_the_published_examples_run_in_turn_and_fit_their_schemas(http):
     for method in methods:
         (example,) = method["examples"]
         params = {each["name"]: known.get(each["name"], each["value"]) for each in example["params"]}
-        if method["name"] in ("table.watch", "table.cancel"):  # over HTTP, and with no ask open
+        if method["name"] in (
+            "table.watch",
+            "table.cancel",
+            "table.advise",
+        ):  # over HTTP, no ask, not started
             assert (await refusal(call(http, method["name"], **params))).code in (-32600, -32007)
             continue
         result = await call(http, method["name"], **params)
