@@ -9,6 +9,7 @@ from knockdown.rpc.limits import MAX_MESSAGE_BYTES
 from knockdown.rpc.openrpc import ALL_METHODS
 from knockdown.rules import RULESETS
 from knockdown.rules.gurps.traits import NAMES
+from knockdown.sheets.text import DEEPEST_XML
 from tests.rules.test_conformance import request_for
 from tests.sheets.samples import REAL
 from tests.support import AVERAGE, ROOT, TURN, blow, conformance, rpc
@@ -50,7 +51,7 @@ def files():
         deep["traits"] = [{"name": "Group", "children": deep["traits"]}]
     yield json.dumps(deep).encode()
     old, group = (ROOT / "tests/sheets/fixtures/ogre-xml.gcs").read_bytes(), b"advantage_container>"
-    for depth in (SAFE_TO_PARSE - 10, 5_000):
+    for depth in (DEEPEST_XML - 10, 5_000):
         yield old.replace(b"<" + group, (b"<" + group) * depth).replace(b"</" + group, (b"</" + group) * depth)
     yield from (path.read_bytes() for path in REAL)
 

@@ -104,6 +104,8 @@ def test_split_dr_custom_parts_and_vulnerability_reach_the_rules():
         (V5.encode().replace(b'"version": 5,', b'"version": 5,,'), "line 2"),
         (V5.encode("utf-16")[:501], "cut short"),
         (b"[" * 100_000, "nested too deeply"),
+        (b"<a>" * 101, "nested too deeply"),
+        (b"<a>" * 100 + b"</a>" * 100, "holds 'a'"),
         (b"[" + b"[]," * 200_000 + b"1]", "far more than any character"),
         (b"[1]", "not a character"),
         (b'{"version": 5, "rows": []}', "template or library"),

@@ -4,16 +4,17 @@ import codecs
 import json
 import re
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from defusedxml.ElementTree import DefusedXMLParser
 
 from knockdown.engine.errors import BAD_FILE, KnockdownError
 from knockdown.engine.mending import mended, mended_json
 from knockdown.engine.nesting import SAFE_TO_PARSE, depth_of
 
 MOST_VALUES = 300_000  # a large character has a sixth of this; parsing more would hold up the service
+DEEPEST_XML = SAFE_TO_PARSE // 2  # an element is read as two levels of JSON: a row, and the list of its children
 _OTHER_FILES = {
     b"PK\x03\x04": "a zip archive",
     b"\x1f\x8b": "a gzip archive",
@@ -78,11 +79,29 @@ def _half(reference: re.Match[str]) -> str:
     return chr(int(reference[1], 16) if reference[1] else int(reference[2]))
 
 
+class _ShallowTree(TreeBuilder):
+    """Stops while the tree is shallow. Reading a deep one, or just freeing it, can overflow a browser's stack."""
+
+    depth = 0
+
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
+        self.depth += 1
+        if self.depth > DEEPEST_XML:
+            raise bad_file("it is nested too deeply.")
+        return super().start(tag, attributes)
+
+    def end(self, tag: str, /) -> Element:
+        self.depth -= 1
+        return super().end(tag)
+
+
 def parse_xml(text: str) -> Element:
     """With namespaces dropped. The text is decoded already, so its declaration may no longer be true."""
     text = mended(_HALF_REFERENCE.sub(_half, text))
+    parser = DefusedXMLParser(target=_ShallowTree())
     try:
-        root: Element = fromstring(re.sub(r"\A<\?xml[^>]*\?>", "", text))
+        parser.feed(re.sub(r"\A<\?xml[^>]*\?>", "", text))
+        root: Element = parser.close()
     except DefusedXmlException:
         raise bad_file("it declares XML entities, which no character file needs and which are refused.") from None
     except ParseError as error:
