@@ -144,6 +144,14 @@ async def test_a_worker_on_standby_outlives_the_host_of_its_files(page, host, sc
     assert await ask(page) == BUILT_IN
 
 
+async def test_a_call_made_while_the_socket_is_closing_goes_to_the_built_in_rules(page, scripted, choose):
+    await page.evaluate("void (WebSocket = class extends WebSocket { latest = (window.socket = this) })")
+    await choose()
+    assert await ask(page) == SERVED
+    scripted.up = False
+    assert await page.evaluate("socket.close(), outcome(rules.call('own'))") == "own"
+
+
 async def test_with_the_setting_at_service_nothing_stands_in_for_it(page, scripted, choose):
     scripted.up = False
     await choose("service")

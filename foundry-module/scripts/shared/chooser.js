@@ -105,6 +105,7 @@ export class Chooser {
    */
   async call(method, params = {}, patience = undefined, signal = undefined) {
     for (let tries = 1; ; tries++) {
+      this.service?.noticeClosing();
       while (this.#open && this.status === "connecting" && !signal?.aborted) await this.#change(signal);
       signal?.throwIfAborted();
       const client = this.#open && this.status === "connected" && this.#client;

@@ -90,6 +90,11 @@ export class ServiceClient {
     this.#pending.clear();
   }
 
+  /** A socket that is closing takes no calls, but its `close` event can be seconds away. This does not wait for it. */
+  noticeClosing() {
+    if (this.#socket && this.#socket.readyState >= WebSocket.CLOSING) this.#lost("down");
+  }
+
   /** A socket can die without a word, as when a phone sleeps. This finds out, or else tries again without waiting. */
   probe() {
     if (!this.#socket) this.open();
