@@ -46,8 +46,8 @@ class Chaos:
     # What goes wrong in mid-attack: the rules, a tab, or the lead at one of its writes.
     MISHAPS = ("rules", "player", "absent", "delivery", "tidying", "card", "ledger")
 
-    def __init__(self, table, actors, gm, ann, outage, attack_chance):
-        self.outage, self.attack_chance = outage, attack_chance
+    def __init__(self, table, actors, gm, ann, outage, attack_chance, repeats):
+        self.outage, self.attack_chance, self.repeats = outage, attack_chance, repeats
         self.table, self.actors, self.gm, self.ann = table, actors, gm, ann
         self.random = random.Random(int(os.environ.get("KNOCKDOWN_CHAOS_SEED", "7")))
         self.events = {actor: [] for actor in actors}
@@ -124,7 +124,8 @@ class Chaos:
     @asynccontextmanager
     async def mishap(self, kinds):
         """Follows hard on whatever is done inside it. Those that have not happened yet come first."""
-        kind = self.random.choice([each for each in kinds if each and each not in self.mishaps] or kinds)
+        again = kinds if self.repeats else ["rules" if self.mishaps.count("rules") < 2 else None]
+        kind = self.random.choice([each for each in kinds if each and each not in self.mishaps] or again)
         self.mishaps += [kind] * bool(kind)
         world = self.table.world
         world.was_cut.clear()
@@ -203,8 +204,11 @@ def seeds_of(table, actor):
     return list(blows.values()), turns
 
 
-async def play_and_check(table, outage, referee, length):
-    """The fight must end as its `length` events do when they are sent straight to `referee`, a service."""
+async def play_and_check(table, outage, referee, length, repeats=True):
+    """The fight must end as its `length` events do when they are sent straight to `referee`, a service.
+
+    Without `repeats`, the rules fail twice in mid-attack and every other mishap comes once.
+    """
     sheet = {"hp": 40, "ht": 13, "melee": (), "ranged": [BLASTER]}
     hero, base = fighter(table, "Hero", "ann", **sheet), fighter(table, "Goblin", **sheet)
     actors = [hero, table.token(base), table.token(base)]
@@ -214,7 +218,7 @@ async def play_and_check(table, outage, referee, length):
     options = {"catch_fire": False}  # its blows burn only so as to cause no knockback
     await gm.setting("houseRules", json.dumps(options))
     await table.fight(gm, *actors)
-    chaos = Chaos(table, actors, gm, ann, outage, 30 / length)
+    chaos = Chaos(table, actors, gm, ann, outage, 30 / length, repeats)
     while sum(map(len, chaos.events.values())) < length:
         await chaos.act()
     await chaos.calm()

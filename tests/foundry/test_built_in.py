@@ -207,7 +207,7 @@ class WorkerOutage:
 async def test_a_random_fight_with_the_worker_killed_ends_as_it_would_sent_straight_to_the_service(built, service):
     """KNOCKDOWN_CHAOS_LENGTH=500 plays as long a fight as the service does, in some minutes."""
     async with built() as table:
-        outage = WorkerOutage()
-        await play_and_check(table, outage, service, int(os.environ.get("KNOCKDOWN_CHAOS_LENGTH", "100")))
+        outage, length = WorkerOutage(), int(os.environ.get("KNOCKDOWN_CHAOS_LENGTH", "60"))
+        await play_and_check(table, outage, service, length, repeats=length > 100)  # most mishaps cost a Worker's start
         assert outage.kills > 1
         table.errors[:] = [error for error in table.errors if KILLED not in error]
