@@ -23,7 +23,7 @@ from tests.support import Service, rpc
 
 TABLES, PLAYERS, SECONDS_BETWEEN_MOVES, MOVES_AT_EACH = 300, 4, 2.0, 18
 WARM_UP = 3  # of those moves, which are not timed
-EARLIER_TURNS = 8  # so that every view has its full share of the log from the first move
+EARLIER_MOVES = 16  # so that every view has its full share of the log from the first move
 SERIAL = re.compile(r'"serial":(\d+)')
 
 
@@ -55,9 +55,10 @@ def opening():
     ]
 
 
-def turn(legal, rng):
+def next_move(legal, rng):
+    """One move, as one tap on the page sends it: an attack, or once that is made, the end of the turn."""
     attacks = [move["command"] for move in legal if move["command"].get("attacks")]
-    return [*rng.sample(attacks, min(1, len(attacks))), {"kind": "next"}]
+    return rng.choice(attacks) if attacks else {"kind": "next"}
 
 
 class Seat:
@@ -95,8 +96,8 @@ async def seated(service, session, listening, rng):
     async with knockdown.Client(service.url) as owner:
         gm = await owner.open_table("gurps")
         view = await gm.play(*opening())
-        for _ in range(EARLIER_TURNS):
-            view = await gm.play(*turn(view["legal"], rng))
+        for _ in range(EARLIER_MOVES):
+            view = await gm.play(next_move(view["legal"], rng))
         heroes = [who for who in view["fight"]["order"] if who.startswith("hero")]
         keys = {who: (await gm.invite([who]))["key"] for who in heroes} | {None: gm.key}
     seats = {who: Seat(gm.table, key, await session.ws_connect(service.ws)) for who, key in keys.items()}
@@ -117,7 +118,7 @@ async def play(seats, start, rng):
         if view.ask:
             move = {"given": {view.ask["key"]: "throw"}}
         else:
-            move = {"commands": turn(msgspec.json.decode(mover.view.legal), rng)}
+            move = {"commands": [next_move(msgspec.json.decode(mover.view.legal), rng)]}
         for seat in seats.values():
             seat.pushed = asyncio.get_running_loop().create_future()
         await mover.call("table.play", id=number, revision=view.revision, **move)
