@@ -64,8 +64,9 @@ async def test_an_attack_gets_other_rolls_another_defense_and_another_line(phone
     await phone.tap("Save")
     await expect(phone.entry(4)).to_contain_text("4 injury to the right leg")
     await phone.tap("Correct", phone.entry(4))
+    revision = (await phone.view())["revision"]
     await phone.tap("Change Orc: Which defense")
-    assert (await phone.view())["ask"]["purpose"] == "defense_choice"
+    assert (await phone.changed(revision))["ask"]["purpose"] == "defense_choice"
     await phone.tap("Undo")
 
     await phone.open_entry(4)
