@@ -29,3 +29,16 @@ async def test_old_garbage_is_collected_when_memory_grows_and_not_when_it_only_t
     finally:
         collecting.cancel()
         await asyncio.wait([collecting])
+
+
+async def test_new_garbage_is_swept_without_waiting_for_pythons_own_count():
+    collecting = asyncio.create_task(garbage.collect_on_growth())
+    gc.disable()
+    try:
+        await asyncio.sleep(0)
+        cycle = weakref.ref(Cycle())
+        await until(lambda: cycle() is None)
+    finally:
+        gc.enable()
+        collecting.cancel()
+        await asyncio.wait([collecting])
