@@ -176,7 +176,9 @@ class Chaos:
             await self.gm.reload()
         elif kind == "tab":
             await (await self.table.join("gm", connect=False)).leave()
-        elif kind == "rewind" and self.turn > 0:
+        elif kind == "rewind" and self.turn < len(self.actors) - 1:
+            # Straight after Next Turn. Any later, the turn would start again after its own blows, unlike this account.
+            await self.next_turn()
             await self.gm.run(
                 "async () => { const [combat] = game.combats; await combat.previousTurn(); await combat.nextTurn(); }"
             )

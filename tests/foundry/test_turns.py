@@ -124,6 +124,19 @@ async def test_stepping_back_takes_back_what_the_early_turn_did_and_keeps_its_di
     assert (await gm.statuses(hero), await gm.statuses(orc)) == ("", "prone reeling shock4 unconscious")
 
 
+async def test_healing_outlasts_a_step_back_so_the_turn_starts_again_without_its_roll(table):
+    hero, orc = table.actor("Hero"), table.actor("Orc")
+    gm = await table.join("gm")
+    await gm.hit(orc, 5, 5)
+    await table.fight(gm, hero, orc)
+    await gm.next_turn()
+    await gm.set_hp(orc, 10)
+    assert await gm.rolls() == ["consciousness"]
+    await gm.previous_turn()
+    await gm.next_turn()
+    assert (await gm.hp(orc), await gm.rolls(), "unconscious" in await gm.statuses(orc)) == (10, [], False)
+
+
 async def test_stepping_back_to_a_turn_that_next_round_passed_over_starts_it(table):
     hero, orc = table.actor("Hero"), table.actor("Orc", ht=2)
     gm = await table.join("gm")
