@@ -155,16 +155,24 @@ def _wished(game: Game, wishes: Wishes | None, who: str) -> Collection[str]:
     return game.purposes if wish is True else wish or ()
 
 
+@cache
+def _for_the_referee(game: Game) -> frozenset[str]:
+    return frozenset(name for name, each in game.purposes.items() if each.referee)
+
+
 def asked(table: Table, attempt: Attempt) -> dict[str, Asking]:
     """By fighter, the purposes to stop for. A player who has not said which follows the `ask` sent with a GM's move."""
     game, (gm, *players) = table.game, table.head.seats
-    referees, choices = {name for name, each in game.purposes.items() if each.referee}, set(game.description.questions)
+    referees, choices = _for_the_referee(game), set(game.description.questions)
     named = (each.get("who") for each in attempt.commands or () if each.get("kind") == "join")
+    held: dict[str, list[Seat]] = {}
+    for seat in players:
+        for who in (*seat.fighters, *(attempt.brought if seat.id == attempt.seat else ())):
+            held.setdefault(who, []).append(seat)
     asks: dict[str, Asking] = {}
     for who in (*table.fight.fighters, *(who for who in named if isinstance(who, str))):
         purposes = set(_wished(game, gm.asks, who))
-        holders = [seat for seat in players if who in (*seat.fighters, *attempt.brought * (seat.id == attempt.seat))]
-        if holders:
+        if holders := held.get(who):
             wishes = (attempt.wishes if seat.asks is None else seat.asks for seat in holders)
             purposes = (purposes & referees) | choices.union(*(_wished(game, each, who) for each in wishes)) - referees
         if purposes:

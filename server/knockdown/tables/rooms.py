@@ -20,18 +20,13 @@ class Room:
         self.waiting = 0
         self.used = monotonic()
         self.is_shut = False
-        self._views: Views | None = None
-
-    @property
-    def views(self) -> Views:
-        self._views = self._views or Views(self.table, self._online())
-        return self._views
+        self.views = Views(table)
 
     def _online(self) -> set[str]:
         return {seat for _, seat in self.watchers}
 
     def show(self, table: Table) -> None:
-        self.table, self._views = table, None
+        self.table, self.views = table, Views(table, self._online(), self.views)
         for feed, seat in list(self.watchers):
             if table.head.seat(seat):
                 feed.owe(self, seat)
@@ -48,7 +43,7 @@ class Room:
         before, self.used = self._online(), monotonic()
         (self.watchers.add if is_watching else self.watchers.discard)((feed, seat))
         if seat != GM and self._online() != before:
-            self._views = None
+            self.views = Views(self.table, self._online(), self.views)
             for other, _ in (watcher for watcher in self.watchers if watcher[1] == GM):
                 other.owe(self, GM)
 

@@ -31,9 +31,9 @@ def from_inside(fighter: Fighter) -> Fighter:
     return replace(fighter, combatant=combatant, marks={}, rank=())
 
 
-def public_fight(fight: Fight, fighters: dict[str, Fighter | Json]) -> Json:
-    public = ("ruleset", "revision", "round", "acting", "order", "options")
-    return {**{name: getattr(fight, name) for name in public}, "fighters": fighters}
+def public_fight(fight: Fight) -> Json:
+    """Without its fighters."""
+    return {name: getattr(fight, name) for name in ("ruleset", "revision", "round", "acting", "order", "options")}
 
 
 def own_rolls(game: Game, rolls: Iterable[Roll], yours: Collection[str]) -> list[Roll]:

@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from msgspec import Raw, json
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from knockdown.engine.tactics import Json, Move
 from knockdown.fight.entries import Entry
+from knockdown.fight.game import Game
 from knockdown.fight.state import Fighter
 from knockdown.rpc.tables import TableAsking, TableKey, TableView
 from knockdown.tables import rights, secrecy
@@ -20,12 +21,37 @@ def _numbered(number: int, entry: Entry | None) -> Raw | None:
     return Raw(b'{"number":%d,%b' % (number, _encode(entry)[1:])) if entry else None
 
 
+class _Portraits:
+    """One fighter as the GM sees them, as their player does, and as everyone else does."""
+
+    def __init__(self, game: Game, fighter: Fighter) -> None:
+        self.game, self.fighter = game, fighter
+
+    @cached_property
+    def whole(self) -> Raw:
+        return Raw(_encode(self.fighter))
+
+    @cached_property
+    def inside(self) -> Raw:
+        return Raw(_encode(secrecy.from_inside(self.fighter)))
+
+    @cached_property
+    def outside(self) -> Raw:
+        return Raw(_encode(secrecy.from_outside(self.game, self.fighter)))
+
+
 class Views:
     """Of one table at one moment. `online` has the seats that are watching."""
 
-    def __init__(self, table: Table, online: Collection[str] = ()) -> None:
+    def __init__(self, table: Table, online: Collection[str] = (), earlier: "Views | None" = None) -> None:
         self.table, self._online = table, online
         self._encoded: dict[str, bytes] = {}
+        # A move leaves most fighters the very objects that they were.
+        kept = earlier._portraits if earlier else {}
+        self._portraits: dict[str, _Portraits] = {
+            who: kept[who] if who in kept and kept[who].fighter is fighter else _Portraits(table.game, fighter)
+            for who, fighter in table.fight.fighters.items()
+        }
 
     def encoded(self, seat: Seat) -> bytes:
         if seat.id not in self._encoded:
@@ -42,7 +68,7 @@ class Views:
             role="gm" if seat.is_gm else "player",
             yours=yours,
             offered=[who for who in head.offered if who in table.fight.fighters],
-            fight=Raw(_encode(table.fight if seat.is_gm else self._fight_for(yours))),
+            fight=Raw(_encode(self._whole_fight() if seat.is_gm else self._fight_for(yours))),
             legal=[] if pending else list(table.legal) if seat.is_gm else self._legal_for(yours),
             log=self._log(None if seat.is_gm else frozenset(seat.fighters), entries),
             entries=table.count,
@@ -63,10 +89,6 @@ class Views:
         return _encode(view)
 
     @cached_property
-    def _outsides(self) -> dict[str, Fighter | Json]:
-        return {who: secrecy.from_outside(self.table.game, each) for who, each in self.table.fight.fighters.items()}
-
-    @cached_property
     def _movers(self) -> set[str]:
         return {move.command.get("who") or str(self.table.fight.acting) for move in self.table.legal}
 
@@ -76,11 +98,12 @@ class Views:
             return []
         return [move for move in self.table.legal if rights.is_own_move(game, move.command, yours, acting)]
 
+    def _whole_fight(self) -> Json:
+        return {**asdict(self.table.fight), "fighters": {who: each.whole for who, each in self._portraits.items()}}
+
     def _fight_for(self, yours: Sequence[str]) -> Json:
-        fight = self.table.fight
-        return secrecy.public_fight(
-            fight, {**self._outsides, **{who: secrecy.from_inside(fight.fighters[who]) for who in yours}}
-        )
+        seen = {who: each.inside if who in yours else each.outside for who, each in self._portraits.items()}
+        return {**secrecy.public_fight(self.table.fight), "fighters": seen}
 
     def _log(self, held: frozenset[str] | None, entries: Sequence[Numbered]) -> list[Raw]:
         for each in (each for each in entries if held not in each.shown):
