@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
@@ -10,7 +10,7 @@ from structlog.typing import FilteringBoundLogger
 
 from knockdown.engine.errors import BUSY, UNAUTHORIZED, KnockdownError
 from knockdown.engine.ruleset import finish
-from knockdown.rpc.dispatch import Dispatcher, Heavy
+from knockdown.rpc.dispatch import Answering, Dispatcher, Heavy
 from knockdown.service import limits
 from knockdown.service.access import Access
 from knockdown.service.seats import NEEDING_THE_TOKEN, Seats, a_key_will_do
@@ -76,13 +76,23 @@ class Session(Dispatcher):
         self._refusals = 0
 
     async def answer(self, data: bytes) -> bytes | None:
+        reply = self.begin(data)
+        return reply if reply is None or isinstance(reply, bytes) else await reply
+
+    def begin(self, data: bytes) -> bytes | Awaitable[bytes | None] | None:
+        """The reply, if the work needs no pause, as a blow does not. Otherwise the rest of the work."""
         answering = self.answering(data)
         try:
+            return self._go_on(answering, next(answering))
+        except StopIteration as stop:
+            reply: bytes | None = stop.value
+            return reply
+
+    async def _go_on(self, answering: Answering, heavy: Heavy | None) -> bytes | None:
+        try:
             while True:
-                if heavy := next(answering):
-                    await self._do(heavy)
-                else:
-                    await asyncio.sleep(0)
+                await (self._do(heavy) if heavy else asyncio.sleep(0))
+                heavy = next(answering)
         except StopIteration as stop:
             reply: bytes | None = stop.value
             return reply

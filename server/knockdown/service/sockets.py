@@ -74,7 +74,9 @@ class Sockets:
             started = perf_counter()
             self._busy[socket] = True
             if message.type is WSMsgType.TEXT:
-                reply = await inbox.during(session.answer(message.data))
+                reply = session.begin(message.data)
+                if not (reply is None or isinstance(reply, bytes)):
+                    reply = await inbox.during(reply)
             elif message.type is WSMsgType.BINARY:
                 reply = session.refuse(
                     None, KnockdownError(INVALID_REQUEST, "Send JSON in text frames, not binary ones.")
