@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from knockdown.engine.errors import NEWER_MEMORY, invalid
@@ -21,7 +22,7 @@ class Format:
     migrations: Sequence[Callable[[Stored], Stored]] = ()
     key: str = "v"
 
-    @property
+    @cached_property
     def version(self) -> int:
         return len(self.migrations) + 1
 

@@ -1,4 +1,4 @@
-"""Answers that a simulation works out once, since it asks one fighter the same things thousands of times."""
+"""Answers that are worked out once. A simulation above all asks one fighter the same things thousands of times."""
 
 from collections.abc import Callable, Hashable
 from functools import wraps
@@ -10,6 +10,19 @@ MOST_KEPT = 2_000  # for one fighter
 B = TypeVar("B", bound=Bout[Any])
 T = TypeVar("T")
 Given = TypeVarTuple("Given")
+
+
+class Recent(dict[Hashable, T]):
+    """Things worked out from a sheet, which comes again with every request. When it is full it starts afresh."""
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+
+    def keep(self, key: Hashable, value: T) -> T:
+        if len(self) >= self.most:
+            self.clear()
+        self[key] = value
+        return value
 
 
 def nothing(_: object) -> None:

@@ -36,7 +36,9 @@ def label_of(identifier: str) -> str:
 
 def listed(phrases: list[str], last: str = "and") -> str:
     """`a`, `a and b`, `a, b and c`."""
-    return f"{', '.join(phrases[:-1])} {last} {phrases[-1]}" if len(phrases) > 1 else "".join(phrases)
+    if len(phrases) > 2:
+        return f"{', '.join(phrases[:-1])} {last} {phrases[-1]}"
+    return f"{phrases[0]} {last} {phrases[1]}" if len(phrases) == 2 else "".join(phrases)
 
 
 def counted(number: int, noun: str) -> str:

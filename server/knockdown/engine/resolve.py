@@ -30,27 +30,27 @@ def resolve(ruleset: Ruleset, request: Any, seed: str) -> Job[Done | Waiting]:
     added = [name for name in after if name not in before] if before else list(after)
     removed = sorted(set(before).difference(after)) if before else []
     name = request.combatant.name or "The target"
-    told = tell(bout, name, before, source.rolls)
-    return Done(
-        combatant=now.combatant,
-        added=added,
-        removed=removed,
-        effects=now.effects,
-        wounds=bout.wounds,
-        rolls=source.rolls,
-        steps=bout.steps,
-        due=now.due,
-        ticking=now.ticking,
-        notes=now.notes,
-        traits=now.traits,
-        summary=told.summary or f"{name} {bout.looks() or 'is as before'}.",
-        warnings=bout.warnings,
-        given=source.used,
-        seed=seed,
-        notices=bout.notices() if bout.warnings else [],
-        line=told.line or f"Nothing changes for {name}.",
-        sends=bout.sends,
-        crippled=now.crippled,
+    line, summary = tell(bout, name, before, source.rolls)
+    return Done(  # in order, as Python builds a dict for so many names
+        now.combatant,
+        added,
+        removed,
+        now.effects,
+        bout.wounds,
+        source.rolls,
+        bout.steps,
+        now.due,
+        now.ticking,
+        now.notes,
+        now.traits,
+        summary or f"{name} {bout.looks() or 'is as before'}.",
+        bout.warnings,
+        source.used,
+        seed,
+        bout.notices() if bout.warnings else [],
+        line or f"Nothing changes for {name}.",
+        bout.sends,
+        now.crippled,
     )
 
 
@@ -66,7 +66,7 @@ def apply_events(ruleset: Ruleset, bout: Bout[Any], events: Sequence[Event], nam
                 yield
             if rest is None:
                 break
-            rest = rest.run(bout)
+            rest = rest.run(bout) if rest.named else rest.function(bout, *rest.arguments)
 
 
 def unfinished(working: Working, source: TableDice, pause: NeedsAnswer) -> Waiting:

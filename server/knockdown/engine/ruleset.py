@@ -57,6 +57,8 @@ def finish(job: Job[T]) -> T:
 
 def event_names(events: Sequence[Event]) -> Iterable[str | int]:
     """Each event's id, else its index. Two alike would share their dice."""
+    if len(events) == 1:
+        return (events[0].id or 0,)
     names: dict[str, str | int] = {}
     for index, event in enumerate(events):
         name = index if event.id is None else event.id

@@ -1,8 +1,11 @@
 """What happened to a combatant, in a sentence."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from knockdown.engine.bout import Bout, Condition
 from knockdown.engine.names import listed
@@ -10,50 +13,66 @@ from knockdown.engine.wire import Roll
 
 MOST_FACTS = 12  # the steps have the rest
 MOST_IN_A_SENTENCE = 5
+_OWNED = "'s "
 
 
-class Told(NamedTuple):
-    """`line` is for the GM. `summary` is what an onlooker would see, with no numbers. Either is empty if nothing."""
+class _Change(Struct, frozen=True, gc=False):
+    """Conditions that came and went, in words."""
 
-    line: str
-    summary: str
+    seen: tuple[str, ...] = ()  # by an onlooker
+    lost: tuple[tuple[str, str], ...] = ()  # each phrase, with the words by which a fact may have told it already
+    gained: tuple[str, ...] = ()
 
 
-def tell(bout: Bout[Any], name: str, before: Sequence[str], rolls: Sequence[Roll]) -> Told:
-    """`before` are the conditions that the combatant came with."""
-    after = bout.state.conditions
+def tell(bout: Bout[Any], name: str, before: Sequence[str], rolls: Sequence[Roll]) -> tuple[str, str]:
+    """The line for the GM, and the summary: what an onlooker would see, with no numbers. Either is empty if nothing.
+
+    `before` are the conditions that the combatant came with.
+    """
+    after, change = bout.state.conditions, None
+    if (after or before) and after != (before := tuple(before)):
+        change = _change(type(bout), before, after, bout.outcome(), bout.already_told)
+    elif not (bout.facts or bout.news or rolls or bout.wounds or bout.injury):
+        return "", ""
+    facts = _facts(bout, change, rolls)
+    if not facts and len(after) < len(before) and not change:
+        facts = [bout.looks() or f"is {bout.outcome()}"]
+    news = _news(bout, change, bool(rolls))
+    looks = bout.looks() if facts or news else None
+    return _sentences(name, facts or news), _sentences(name, [looks] if looks else news)
+
+
+@lru_cache(maxsize=1024)
+def _change(
+    game: type[Bout[Any]], before: tuple[str, ...], after: tuple[str, ...], outcome: str, told: tuple[str, ...]
+) -> _Change | None:
     gained: list[Condition] = []
     lost: list[Condition] = []
-    if (after or before) and list(after) != before:
-        outcome = bout.outcome()
-        # In the ruleset's order: stunned, and then prone. What ends with a death or a knockout is no recovery.
-        changed = set(after).symmetric_difference(before).difference(bout.already_told)
-        for key in [key for key in bout.CONDITIONS if key in changed]:
-            condition = bout.CONDITIONS[key]
-            if key in after:
-                gained.append(condition)
-            elif outcome != "dead":
-                lost += [] if outcome == "unconscious" and condition.ends_with_knockout else [condition]
-    tidied = len(after) < len(before) and not (gained or lost)
-    facts = _facts(bout, gained, lost, rolls) or ([_as_now(bout)] if tidied else [])
-    news = _news(bout, gained, lost, bool(rolls))
-    looks = bout.looks() if facts or news else None
-    return Told(_sentences(name, facts or news), _sentences(name, [looks] if looks else news))
+    # In the ruleset's order: stunned, and then prone. What ends with a death or a knockout is no recovery.
+    for key, condition in game.CONDITIONS.items():
+        if key in told or (key in before) == (key in after):
+            continue
+        if key in after:
+            gained.append(condition)
+        elif outcome != "dead" and not (outcome == "unconscious" and condition.ends_with_knockout):
+            lost.append(condition)
+    if not (gained or lost):
+        return None
+    return _Change(
+        tuple(filter(None, [*(each.lost for each in lost), *(each.gained for each in gained)])),
+        tuple((_losing(each), f"(was {_state(each)}") for each in lost),
+        tuple(map(_gaining, gained)),
+    )
 
 
-def _as_now(bout: Bout[Any]) -> str:
-    return bout.looks() or f"is {bout.outcome()}"
-
-
-def _news(bout: Bout[Any], gained: list[Condition], lost: list[Condition], rolled: bool) -> list[str]:
-    phrases = bout.news
-    if gained or lost:
-        phrases = [*phrases, *(each.lost for each in lost), *(each.gained for each in gained)]
-    phrases = list(filter(None, phrases))
+def _news(bout: Bout[Any], change: _Change | None, rolled: bool) -> list[str]:
+    phrases = [*filter(None, bout.news)] if bout.news else []
+    if change:
+        phrases += change.seen
     if (bout.wounds or bout.injury) and len(phrases) == bout.lead_ups:
         phrases.append("is hurt" if bout.injury else "is not hurt")
     if phrases:
-        return list(dict.fromkeys(phrases))
+        return phrases if len(phrases) == 1 else list(dict.fromkeys(phrases))
     if rolled:
         return ["holds on" if bout.outcome() == "up" else f"is still {bout.outcome()}"]
     # What follows ", so" is the GM's: "does nothing, so needs no roll" would tell players how badly hurt they are.
@@ -61,19 +80,22 @@ def _news(bout: Bout[Any], gained: list[Condition], lost: list[Condition], rolle
     return list(dict.fromkeys(seen))[:MOST_FACTS]
 
 
-def _facts(bout: Bout[Any], gained: list[Condition], lost: list[Condition], rolls: Sequence[Roll]) -> list[str]:
+def _facts(bout: Bout[Any], change: _Change | None, rolls: Sequence[Roll]) -> list[str]:
     """What the rules told, and then each change of condition that they did not."""
-    if len(bout.facts) == 1 and not (gained or lost):
-        return list(bout.facts)
-    facts = list(_gathered(bout.facts or bout.news or ([] if gained or lost else _outcomes(rolls))))
+    facts = bout.facts or bout.news or ([] if change else _outcomes(rolls))
+    if len(facts) > 1 and len({fact.partition(" (")[0] for fact in facts}) < len(facts):
+        facts = list(_gathered(facts))
     if len(facts) > MOST_FACTS:
         half = MOST_FACTS // 2
-        facts[half : 1 - half] = [f"goes through {len(facts) - MOST_FACTS + 1} more changes"]
-    if not (gained or lost):
+        facts = [*facts[:half], f"goes through {len(facts) - MOST_FACTS + 1} more changes", *facts[1 - half :]]
+    if not change:
         return facts
-    left_behind = [each for each in lost if not any(f"(was {_state(each)}" in fact for fact in facts)]
-    phrases = [*map(_losing, left_behind), *map(_gaining, gained)]
-    untold = [phrase for phrase in phrases if not any(fact.startswith(phrase) for fact in facts)]
+    untold = [*change.gained]
+    if change.lost:
+        untold[:0] = [phrase for phrase, hint in change.lost if not any(hint in fact for fact in facts)]
+    for fact in facts:
+        if fact.startswith(tuple(untold)):
+            untold = [phrase for phrase in untold if not fact.startswith(phrase)]
     # With no blow or roll to lead up to it, a change of condition is the main news.
     return untold + facts if all(map(_is_owned, facts)) else facts + untold
 
@@ -89,10 +111,6 @@ def _outcomes(rolls: Sequence[Roll]) -> list[str]:
 
 def _gathered(facts: Sequence[str]) -> Iterator[str]:
     """A fact that repeats is told once: `stays alive 4 times (last: 9 against 4)`."""
-    heads = [fact.partition(" (")[0] for fact in facts]
-    if len(set(heads)) == len(heads):
-        yield from facts
-        return
     for head, same in groupby(facts, lambda fact: fact.partition(" (")[0]):
         run = list(same)
         details = [fact[len(head) + 2 : -1] for fact in run if fact.endswith(")")]
@@ -124,12 +142,14 @@ def _losing(condition: Condition) -> str:
 
 def _is_owned(phrase: str) -> bool:
     """`'s shock ends` has another subject, so it needs a sentence of its own."""
-    return phrase.startswith("'s ")
+    return phrase.startswith(_OWNED)
 
 
 def _sentences(name: str, phrases: list[str]) -> str:
-    if 0 < len(phrases) <= MOST_IN_A_SENTENCE and "'s " not in [phrase[:3] for phrase in phrases]:
-        return f"{name} {listed(phrases)}."
+    if not phrases:
+        return ""
+    if len(phrases) <= MOST_IN_A_SENTENCE and _OWNED not in (sentence := listed(phrases)):
+        return f"{name} {sentence}."
     sentences = []
     for owned, same in groupby(phrases, _is_owned):
         run = list(same)

@@ -16,7 +16,7 @@ class Input(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     """Anything a client sends."""
 
 
-class Modifier(Input, frozen=True):
+class Modifier(Input, frozen=True, cache_hash=True):
     reason: str
     value: int
 

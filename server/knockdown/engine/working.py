@@ -189,6 +189,11 @@ def side_of(die: int) -> str:
 
 def sum_text(name: str, base: int, modifiers: Sequence[Modifier]) -> str:
     """`Skill 13 +3 (a good tool) = 16`"""
+    return _sum_text(name, base, *modifiers)
+
+
+@lru_cache(maxsize=512)
+def _sum_text(name: str, base: int, *modifiers: Modifier) -> str:
     if not modifiers:
         return f"{name} {base}"
     text = f"{name} {base}"

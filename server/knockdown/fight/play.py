@@ -193,6 +193,8 @@ class Umpire:
         outcomes: list[Outcome] = []
         work, acting = 0, fight.acting
         for index, (sent, command_id) in enumerate(zip(commands, ids_of(commands, ids), strict=True)):
+            if index:
+                yield
             outcomes.append(outcome := self.run(fight, [sent], command_id, index))
             fight, work = outcome.fight, work + outcome.events + len(outcome.rolls)
             if outcome.ask or (one_turn and fight.acting != acting):
@@ -200,7 +202,6 @@ class Umpire:
             if work > MAX_FIGHT_WORK:
                 problem = f"these make over {MAX_FIGHT_WORK:,} events and rolls. Send fewer at once."
                 raise invalid("commands", problem, OVER_LIMIT)
-            yield
         return outcomes
 
 

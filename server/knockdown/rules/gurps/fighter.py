@@ -7,6 +7,8 @@ functions in the other files, and none is a method here.
 from knockdown.engine.bout import Bout
 from knockdown.engine.errors import unknown
 from knockdown.engine.memory import recall
+from knockdown.engine.telling import against
+from knockdown.engine.wire import Roll
 from knockdown.engine.working import Source
 from knockdown.rules.gurps.body import LOCATIONS, find_place, read_body
 from knockdown.rules.gurps.citations import RULES
@@ -24,7 +26,6 @@ class Fighter(Bout[State]):
     RULES = RULES
     PURPOSES = PURPOSES
     CONDITIONS = CONDITIONS
-    last_roll = ""  # the latest success roll, to follow a fact: `(9 against 13)`
     ends_with_a_wait = False  # for the odds: the last event is a `time`, and no other is
 
     def __init__(self, request: Request, source: Source) -> None:
@@ -34,20 +35,21 @@ class Fighter(Bout[State]):
         self.options = options = request.options
         self.traits = traits_of(sheet, options)
         self.body = read_body(sheet.body)
-        for text, code in self.traits.warnings.items():
+        for text, code in self.traits.warnings.items() if self.traits.warnings else ():
             self.warn(text, code)
         for alias, target in options.location_aliases.items() if options.location_aliases else ():
             if not find_place(target):
                 raise unknown(f"options.location_aliases.{alias}", "location", target, LOCATIONS.names)
         self.hp_max = sheet.hp_max
         self.fp_max = sheet.fp_max or sheet.ht
+        self.latest: Roll | None = None  # success roll
         self.fatigued = False  # so the result must state FP
         self._told: dict[tuple[str | int, str], str] = {}
         self._runs: dict[tuple[str | int, str], tuple[int, int]] = {}
         self._totals: dict[tuple[str | int, str], tuple[int, int, int | None]] = {}
 
     def outcome(self) -> str:
-        if self.has("dead"):
+        if "dead" in self.state.conditions:
             return "dead"
         return "unconscious" if self.is_out() else "stunned" if self.is_stunned() else "up"
 
@@ -72,6 +74,11 @@ class Fighter(Bout[State]):
 
     def will(self) -> int:
         return self.score("Will", self.sheet.iq if self.sheet.will is None else self.sheet.will)
+
+    @property
+    def last_roll(self) -> str:
+        """To follow a fact: `(9 against 13)`."""
+        return against(self.latest) if self.latest else ""
 
     @property
     def is_tireless(self) -> bool:

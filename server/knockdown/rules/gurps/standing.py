@@ -17,7 +17,7 @@ from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import consciousness, crippling, layers, shock, stun
 from knockdown.rules.gurps.lasting import afflictions, clock, cycles, fatigue, fire, healing
 from knockdown.rules.gurps.mechanics import LEVELS, MECHANICS
-from knockdown.rules.gurps.wire import Request
+from knockdown.rules.gurps.wire import Combatant, Request
 
 
 class GurpsFighter(Fighter):
@@ -44,35 +44,16 @@ class GurpsFighter(Fighter):
         return blurs(self, events)
 
     def standing(self) -> Standing:
-        sheet, state = self.sheet, self.state
-        is_dead = "dead" in state.conditions
-        figures = present.figures(self)
-        is_all_ready = not state.gear and all(item.ready for item in state.held)
-        gear_notes = [] if is_dead or is_all_ready else list(gear.notes(self, modes_of(self)))
-        held = state.held
-        combatant = replace(
-            sheet,
-            hp=state.hp,
-            fp=sheet.fp if self.is_tireless or (sheet.fp is None and not self.fatigued) else state.fp,
-            held=None if sheet.held is None or held == self.armed_by_default else held,
-            conditions=list(state.conditions),
-            memory=replace(state, held=()) if held else state,
-        )
-        if is_dead:
+        state, figures, combatant = self.state, present.figures(self), self._written_out()
+        if "dead" in state.conditions:
             notes = ["The body is destroyed."] if state.destroyed else []
-            return Standing(
-                combatant=combatant,
-                effects={"shock": 0, "defense": 0, **figures},
-                due=[],
-                ticking=False,
-                notes=notes,
-                traits=self.traits.read,
-            )
+            return Standing(combatant, {"shock": 0, "defense": 0, **figures}, [], False, notes, self.traits.read)
         stunned, shocked = self.is_stunned(), shock.penalty(self)
         effects = {"shock": shocked, "defense": stun.DEFENSE_PENALTY if stunned or state.guard_down else 0}
         if self.traits.regenerates_in and healing.can_heal(self):
             effects["regenerating"] = 1
-        timed = list(clock.due(self)) if state.conditions or self.traits.regenerates_in else []
+        is_still = clock.is_still(self)
+        timed = list(clock.due(self)) if not is_still and (state.conditions or self.traits.regenerates_in) else []
         fleeting = stunned or state.guard_down or state.shock or state.late_shock or state.off_balance
         waiting = state.recent_injury or state.roll_skipped or "berserk" in state.conditions
         ticking = bool(
@@ -83,14 +64,21 @@ class GurpsFighter(Fighter):
             or timed
             or (state.crippled and crippling.is_mending(self))
         )
-        return Standing(
-            combatant=combatant,
-            effects={**effects, **figures},
-            due=self._due(stunned) + timed,
-            ticking=ticking,
-            notes=self._notes(effects) + gear_notes,
-            traits=self.traits.read,
-            crippled=list(map(crippling.as_data, state.crippled)),
+        due, notes = self._due(stunned) + timed, self._notes(effects, is_still)
+        if state.gear or (state.held and not all(item.ready for item in state.held)):
+            notes += gear.notes(self, modes_of(self))
+        crippled = list(map(crippling.as_data, state.crippled)) if state.crippled else []
+        return Standing(combatant, effects | figures, due, ticking, notes, self.traits.read, crippled)
+
+    def _written_out(self) -> Combatant:
+        sheet, state, held = self.sheet, self.state, self.state.held
+        return replace(
+            sheet,
+            hp=state.hp,
+            fp=sheet.fp if (sheet.fp is None and not self.fatigued) or self.is_tireless else state.fp,
+            held=None if sheet.held is None or held == self.armed_by_default else held,
+            conditions=list(state.conditions),
+            memory=replace(state, held=()) if held else state,
         )
 
     def _due(self, stunned: bool) -> list[Due]:
@@ -104,23 +92,27 @@ class GurpsFighter(Fighter):
             due += crippling.due(self)
         return due
 
-    def _notes(self, effects: dict[str, int]) -> list[str]:
+    def _notes(self, effects: dict[str, int], is_still: bool) -> list[str]:
+        """With `is_still`, there is no knockout, poison, affliction or fire to look for."""
         state, conditions = self.state, self.state.conditions
         notes = list(map(crippling.describe, state.crippled)) if state.crippled else []
-        notes += layers.notes(self) if state.worn else ()
-        notes += cycles.notes(self) if conditions else ()
+        if state.worn:
+            notes += layers.notes(self)
+        if not is_still:
+            notes += cycles.notes(self)
         if state.scars:
             notes.append(f"Scarred: appearance is {counted(state.scars, 'level')} worse.")
-        if self.is_out():
+        if not is_still and self.is_out():
             notes += [note for condition, note in _WHILE_OUT.items() if condition in conditions]
             return [*notes, "In a coma: needs treatment."] if state.coma else notes
         if effects["shock"]:
             notes.append(f"Shock: -{effects['shock']} to DX and IQ, not to defenses.")
         if effects["defense"]:
             notes.append("Defends at -4" + (", and cannot retreat." if self.is_stunned() else " until the next turn."))
-        notes += afflictions.notes(self) if conditions else ()
-        if burning := fire.dx_penalty(self):
-            notes.append(f"On fire: {burning} to DX until it is put out.")
+        if not is_still:
+            notes += afflictions.notes(self)
+            if burning := fire.dx_penalty(self):
+                notes.append(f"On fire: {burning} to DX until it is put out.")
         if state.off_balance:
             notes.append("Off balance: must Do Nothing next turn.")
         if state.stance:

@@ -6,7 +6,6 @@ from functools import lru_cache
 from msgspec import Struct
 
 from knockdown.engine.dice import THREE_DICE
-from knockdown.engine.telling import against
 from knockdown.engine.wire import Due, Modifier
 from knockdown.engine.working import Sort, sum_text
 from knockdown.rules.gurps.fighter import Fighter
@@ -70,14 +69,8 @@ def _target(fighter: Fighter, check: Check) -> tuple[int, list[Modifier]]:
 
 
 def owed(fighter: Fighter, check: Check, when: str, seconds: int | None = None, deadly_after: int | None = None) -> Due:
-    return Due(
-        purpose=check.purpose,
-        when=when,
-        text=fighter.PURPOSES[check.purpose].label,
-        target=_target(fighter, check)[0],
-        seconds=seconds,
-        deadly_after=deadly_after,
-    )
+    text, target = fighter.PURPOSES[check.purpose].label, _target(fighter, check)[0]
+    return Due(check.purpose, when, text, target, seconds, deadly_after)
 
 
 def attempt(
@@ -100,7 +93,7 @@ def attempt(
         return None
     result = verdict(total, target, lenient, cushion)
     if fighter.explaining:
-        roll.success, fighter.last_roll = result.success, against(roll)
+        roll.success, fighter.latest = result.success, roll
         rule, remark = remark_on(total, target, result)
         fighter.step(rule, f"{roll.label}: {sum_text(check.attribute, check.base, modifiers)}. Rolled {total}{remark}.")
     return result

@@ -10,6 +10,7 @@ from msgspec import Struct
 from rapidfuzz import fuzz, process
 
 from knockdown.engine.errors import OVER_LIMIT, invalid, quoted, unknown
+from knockdown.engine.keeping import Recent
 from knockdown.engine.limits import MAX_LIST
 from knockdown.engine.names import fold, plain
 from knockdown.engine.wire import Modifier
@@ -38,7 +39,6 @@ _MULTIPLIER = re.compile(r"\bx ?([2-9])\b|\b([2-9]) ?x\b")
 _SELF_CONTROL = re.compile(r"(?:\bcr|self.control|roll of)\W{0,3}(6|9|12|15)\b")
 _EVERY_WEAPON = re.compile(r"\ball(?: (?:muscle|parries|weapons)|\W*$)")
 _OTHER_DODGE = re.compile(r"vehic|pilot|driving|boating|dive")
-_notes_of = attrgetter("notes")
 _NAME_READ = 200
 _NOTES_READ = 2000  # modifiers come first, and a description after them
 _NEAR_MISS = 86  # of 100: catches a slip of the keys, not "Intolerance" for "Injury Tolerance"
@@ -132,9 +132,14 @@ def traits_of(sheet: Combatant, options: Options) -> Traits:
 
 
 def read_traits(traits: tuple[Trait, ...], aliases: tuple[tuple[str, str], ...] = ()) -> Traits:
-    # Small lists are cached, as the same sheet comes with every blow. Large ones would let a client fill the memory.
-    small = len(traits) <= 40 and not aliases and sum(map(len, filter(None, map(_notes_of, traits)))) <= _NOTES_READ
-    return (_read_cached if small else _read)(traits, aliases)
+    if len(traits) > 40 or aliases:
+        return _read(traits, aliases)
+    known = _known.get(traits)
+    if known is None:
+        known = _read(traits, aliases)
+        if sum(len(trait.notes or "") for trait in traits) <= _NOTES_READ:  # large ones would fill the memory
+            _known.keep(traits, known)
+    return known
 
 
 def _read(traits: tuple[Trait, ...], aliases: tuple[tuple[str, str], ...]) -> Traits:
@@ -152,7 +157,7 @@ def _read(traits: tuple[Trait, ...], aliases: tuple[tuple[str, str], ...]) -> Tr
     return Traits(found, warnings)
 
 
-_read_cached = lru_cache(maxsize=256)(_read)
+_known = Recent[Traits](256)
 
 
 def _alias_target(alias: str, target: str) -> str:

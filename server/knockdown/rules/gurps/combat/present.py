@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from operator import attrgetter
 
+from knockdown.engine.keeping import Recent
 from knockdown.rules.gurps.combat import defenses, gear, maneuvers, movement
 from knockdown.rules.gurps.combat.defenses import Defense
 from knockdown.rules.gurps.fighter import Fighter
@@ -10,32 +11,36 @@ from knockdown.rules.gurps.wire import Attacked, Combatant
 
 # A thrust, which bare hands parry at their full score, by someone against whom no retreat has been made.
 FROM_THE_FRONT = Attacked(attacker="a new foe", thrust=True)
-MOST_KEPT = 256
 # These bear on no figure, or are in the key in another form.
 _LEFT_OUT = ("name", "conditions", "memory", "hp", "fp", "held", "dr", "armor", "traits", "skills")
 
 
 Figures = dict[str, int | bool | None]
 _UNCHANGING = attrgetter(*(name for name in Combatant.__struct_fields__ if name not in _LEFT_OUT))
-_known: dict[Hashable, Figures] = {}
+_known = Recent[Figures](256)
 
 
 def figures(fighter: Fighter) -> Figures:
     """Most blows change none of them, and they take longer to work out than the blow does, so they are kept."""
     sheet, state, options = fighter.sheet, fighter.state, fighter.options
-    key = (
-        _UNCHANGING(sheet),
-        tuple(sheet.skills.items()) if sheet.skills else (),
-        tuple(fighter.traits.levels.items()),
-        (state.conditions, state.stance, state.gear, state.held, state.crippled, state.guard_down, state.hp >= 0),
-        (options.dodge_halving, options.multiple_blocks),
-    )
-    known = _known.get(key)
-    if known is None:
-        if len(_known) >= MOST_KEPT:
-            _known.clear()
-        known = _known[key] = worked_out(fighter)
-    return known
+    key: Hashable = state.conditions, state.stance, fighter.traits.high_pain
+    if _has_scores(sheet):
+        key = (
+            key,
+            _UNCHANGING(sheet),
+            tuple(sheet.skills.items()) if sheet.skills else (),
+            tuple(fighter.traits.levels.items()),
+            (state.gear, state.held, state.crippled, state.guard_down, state.hp >= 0),
+            (options.dodge_halving, options.multiple_blocks),
+        )
+    return _known.get(key) or _known.keep(key, worked_out(fighter))
+
+
+def _has_scores(sheet: Combatant) -> bool:
+    """Many clients send only what a wound needs."""
+    has_move = sheet.dx is not None or sheet.basic_speed is not None or sheet.basic_move is not None
+    has_parry = sheet.weapons or sheet.skills or sheet.judo
+    return bool(has_move or has_parry or sheet.dodge is not None or sheet.block is not None)
 
 
 def worked_out(fighter: Fighter) -> Figures:

@@ -45,7 +45,7 @@ class Damage(Struct, frozen=True, gc=False, kw_only=True):
     penetrated: bool = False
 
 
-class Hit(Struct, frozen=True, gc=False, kw_only=True):
+class Hit(Struct, frozen=True, gc=False):
     threat: Threat
     place: Place
     injury: int
@@ -56,7 +56,7 @@ class Hit(Struct, frozen=True, gc=False, kw_only=True):
     heat: int
 
 
-class Hurt(Struct, frozen=True, gc=False, kw_only=True):
+class Hurt(Struct, frozen=True, gc=False):
     injury: int
     deadly: bool  # even to someone with Supernatural Durability
     yards: int
@@ -162,28 +162,21 @@ def _strike(fighter: Fighter, landed: Landed) -> Next:
     if threat.blow.cycles > 1:
         cycles.begin(fighter, threat, place.id, damage.dr)
     effect = critical.effect if penetrated or critical.effect in ("off_balance", "drop_all", "drop_weapon") else ""
-    hit = Hit(
-        threat=threat if fighter.explaining else threat.spent(),
-        place=place,
-        injury=injury,
-        harm=harm,
-        major=2 * injury > fighter.hp_max or bool(harm) or (effect == "major" and injury > 0),
-        effect=effect,
-        penetrated=penetrated,
-        heat=fire.heat(fighter, threat, basic),
-    )
-    hurt = Hurt(
-        injury=injury,
-        deadly=threat.blow.weakness or threat.vulnerability > 1,
-        yards=knockback.distance(fighter, threat, basic, penetrated),
-        fp_lost=fp_lost,
-        carrier=hit if threat.incendiary or threat.blow.follow_up else None,
-    )
-    shown = (hit, hurt) if fighter.explaining else None
-    return in_order(then(_lose_hp, injury, hurt.deadly, shown), then(_wound, hit), then(_aftermath, hurt))
+    major = 2 * injury > fighter.hp_max or bool(harm) or (effect == "major" and injury > 0)
+    heat = fire.heat(fighter, threat, basic) if threat.type == "burn" else 0
+    yards = knockback.distance(fighter, threat, basic, penetrated) if basic or threat.type == "kb" else 0
+    deadly = threat.blow.weakness or threat.vulnerability > 1
+    for_odds = not fighter.explaining and fighter.answers is None
+    hit = Hit(threat.spent() if for_odds else threat, place, injury, harm, major, effect, penetrated, heat)
+    hurt = Hurt(injury, deadly, yards, fp_lost, hit if threat.incendiary or threat.blow.follow_up else None)
+    if for_odds:  # which merge states between these three
+        return in_order(then(_lose_hp, injury, deadly), then(_wound, hit), then(_aftermath, hurt))
+    _lose_hp(fighter, injury, deadly, (hit, hurt) if fighter.explaining else None)
+    _wound(fighter, hit)
+    return _aftermath(fighter, hurt)
 
 
-def _lose_hp(fighter: Fighter, injury: int, deadly: bool, shown: tuple[Hit, Hurt] | None) -> None:
+def _lose_hp(fighter: Fighter, injury: int, deadly: bool, shown: tuple[Hit, Hurt] | None = None) -> None:
     if shown and (injury or not shown[1].fp_lost):
         hp = fighter.state.hp
         fighter.step("wound.injury", f"{injury} injury to the {shown[0].place.label}: HP {hp} to {hp - injury}.")
@@ -191,7 +184,7 @@ def _lose_hp(fighter: Fighter, injury: int, deadly: bool, shown: tuple[Hit, Hurt
         points.lose_hp(fighter, injury)
     if shown:
         _note_wound(fighter, *shown)
-    if injury:
+    if injury and fighter.state.hp <= 0:
         death.outright(fighter, injury, deadly)
 
 
@@ -200,17 +193,9 @@ def _note_wound(fighter: Fighter, hit: Hit, hurt: Hurt) -> None:
         fighter.step("major.threshold", f"Over half of HP {fighter.hp_max}: a major wound.")
     elif hit.harm:
         fighter.step("major.crippling", "A crippling injury is a major wound.")
+    crippled, dismembered = bool(hit.harm), hit.harm == "dismembered"
     fighter.wounds.append(
-        Wound(
-            event=fighter.event,
-            location=hit.place.id,
-            injury=hit.injury,
-            major_wound=hit.major,
-            crippled=bool(hit.harm),
-            dismembered=hit.harm == "dismembered",
-            knockback=hurt.yards,
-            fatigue=hurt.fp_lost,
-        )
+        Wound(fighter.event, hit.place.id, hit.injury, hit.major, crippled, dismembered, hurt.yards, hurt.fp_lost)
     )
 
 
@@ -232,14 +217,16 @@ def _wound(fighter: Fighter, hit: Hit) -> None:
         _critical_effect(fighter, threat, hit)
     if injury:
         _reel(fighter, hit, major)
-    fire.ignite(fighter, hit.heat)
+    if hit.heat:
+        fire.ignite(fighter, hit.heat)
 
 
 def _reel(fighter: Fighter, hit: Hit, major: bool) -> None:
     knockdown(fighter, hit.place, hit.injury, major=major, crippled=bool(hit.harm), kind=hit.threat.type)
     if "dead" in fighter.state.conditions:
         return
-    shock.tell(fighter)
+    if fighter.state.shock or fighter.state.late_shock:
+        shock.tell(fighter)
     if fighter.traits.catches_fire:
         fire.kindle(fighter, hit.threat, hit.place, hit.injury, major)
     if fighter.state.focus or fighter.state.stance:

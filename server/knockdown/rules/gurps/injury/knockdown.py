@@ -1,5 +1,7 @@
 """Knockdown and stunning (B420): one HT roll for a blow, however many reasons it gives."""
 
+from functools import cache
+
 from knockdown.engine.wire import Modifier
 from knockdown.rules.gurps.body import Place
 from knockdown.rules.gurps.fighter import Fighter
@@ -12,8 +14,8 @@ HIGH_PAIN, LOW_PAIN = Modifier("High Pain Threshold", 3), Modifier("Low Pain Thr
 
 def knockdown(fighter: Fighter, place: Place, injury: int, *, major: bool, crippled: bool, kind: str | None) -> None:
     spot = _tender_spot(fighter, place.role, kind) if place.role in MAJOR_WOUND_PENALTY else None
-    jarring = spot and injury >= shock.unit(fighter) and (spot != "groin" or fighter.options.groin_shock_triggers)
-    if not major and not jarring:
+    is_jarring = spot and (spot != "groin" or fighter.options.groin_shock_triggers)
+    if not (major or (is_jarring and injury >= shock.unit(fighter))):
         return
     if "unconscious" in fighter.state.conditions:
         fighter.step("knockdown.already-down", "Already unconscious: no knockdown roll.")
@@ -58,10 +60,15 @@ def _check(fighter: Fighter, place: Place, major_at: str | None) -> Check:
     if "berserk" in fighter.state.conditions:
         modifiers.append(consciousness.BERSERK)
     if major_at:
-        modifiers.append(Modifier(f"major wound to the {place.role}", MAJOR_WOUND_PENALTY[major_at]))
+        modifiers.append(_for_a_major_wound(place.role, major_at))
     if fighter.options.knockdown_hp_penalty:
         modifiers += consciousness.depth_penalty(fighter)
     return ht_check(fighter, "knockdown", *modifiers)
+
+
+@cache
+def _for_a_major_wound(role: str, counts_as: str) -> Modifier:
+    return Modifier(f"major wound to the {role}", MAJOR_WOUND_PENALTY[counts_as])
 
 
 def _reading(result: Verdict) -> str:
@@ -73,11 +80,11 @@ def _with_a_spark(result: Verdict) -> tuple[str, bool]:
 
 
 def _suffer(fighter: Fighter, result: Verdict) -> None:
-    outcome, failed = _reading(result), f"Failed by {result.margin}"
-    if outcome == "up":
+    if result.success:
         fighter.step("knockdown.pass", "Success: no knockdown or stun.")
         fighter.tell("passes the knockdown roll")
         return
+    outcome, failed = _reading(result), f"Failed by {result.margin}"
     shrugged = outcome == "stunned" or (outcome == "critical" and not fighter.options.berserk_critical_knocks_out)
     if shrugged and fighter.has("berserk"):
         fighter.step("knockdown.berserk", f"{failed}, but a berserker ignores that.")

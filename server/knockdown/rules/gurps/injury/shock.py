@@ -12,14 +12,14 @@ def unit(fighter: Fighter) -> int:
 
 def take(fighter: Fighter, injury: int, doubled_by: str | None) -> None:
     """`doubled_by` is the rule that doubles this blow's shock, if any."""
-    state, per_point = fighter.state, unit(fighter)
+    state = fighter.state
     if fighter.traits.high_pain:
         fighter.step("shock.high-pain", "High Pain Threshold: no shock.")
         return
     if "berserk" in state.conditions:
         fighter.step("trait.berserk", "Berserk: no shock.")
         return
-    earlier = state.shock + state.late_shock
+    earlier, per_point = state.shock + state.late_shock, unit(fighter)
     if fighter.options.shock_pooling == "per_blow":
         injury -= injury % per_point
     most = MOST * per_point
@@ -39,9 +39,10 @@ def take(fighter: Fighter, injury: int, doubled_by: str | None) -> None:
 
 
 def penalty(fighter: Fighter) -> int:
-    state, per_point = fighter.state, unit(fighter)
+    state = fighter.state
     if not (state.shock or state.late_shock) or fighter.traits.high_pain:
         return 0
+    per_point = unit(fighter)
     plain = min(MOST, (state.shock + state.late_shock) // per_point)
     doubled = state.shock_doubled + state.late_shock_doubled
     return 2 * plain if fighter.traits.low_pain else plain + (doubled and min(MOST, doubled // per_point))

@@ -48,17 +48,21 @@ class Threat(Struct, frozen=True, gc=False, kw_only=True):
         return in_book_form(self.amount) if isinstance(self.amount, Dice) else str(self.amount or 0)
 
 
+_NO_MORE = Damage(None)[1:]  # than a number
 _KNOCKBACK = {"normal": 1, "none": 0, "double": 2}
+
+
+def _vulnerability(fighter: Fighter, blow: Blow, kind: str | None) -> int:
+    return max(fighter.traits.vulnerable.get(cause, 1) for cause in (kind or "", *map(fold, blow.tags or ())))
 
 
 def read_threat(fighter: Fighter, blow: Blow, cause: str = "") -> Threat:
     written = blow.damage
-    read = (
+    amount, kind, divisor, flags, fragments, resist = (
         parse_damage(written, fighter.field("damage"), blow.attacker_st)
         if isinstance(written, str)
-        else Damage(written)
+        else (written, *_NO_MORE)
     )
-    amount, kind, divisor, flags, fragments, resist = read
     if blow.type is not None:
         named = blow.type if blow.type in TYPE_NAMES else TYPES.read(blow.type, fighter.field("type"))
         if kind and kind != named:
@@ -83,8 +87,6 @@ def read_threat(fighter: Fighter, blow: Blow, cause: str = "") -> Threat:
         kind = "cr"
     if "sur" in flags:
         fighter.warn("Surge is left to the GM: it can knock out whatever is electrical (B105).", "left_to_the_gm")
-    vulnerable = fighter.traits.vulnerable
-    causes = (kind or "", *map(fold, blow.tags or ())) if vulnerable else ()
     return Threat(
         blow=blow,
         amount=amount,
@@ -94,7 +96,7 @@ def read_threat(fighter: Fighter, blow: Blow, cause: str = "") -> Threat:
         tight_beam=blow.tight_beam or "tbb" in flags,
         explosion=0 if blow.explosion is None and ("ex" in flags or fragments) else blow.explosion,
         knockback=0 if "nkb" in flags else 2 if "dkb" in flags else _KNOCKBACK[blow.knockback],
-        vulnerability=blow.vulnerability or max([vulnerable.get(each, 1) for each in causes], default=1),
+        vulnerability=blow.vulnerability or (_vulnerability(fighter, blow, kind) if fighter.traits.vulnerable else 1),
         resist=resist,
         fragments=fragments,
         incendiary="inc" in flags,

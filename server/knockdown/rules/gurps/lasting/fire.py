@@ -29,8 +29,8 @@ def dx_penalty(fighter: Fighter) -> int:
 
 
 def heat(fighter: Fighter, threat: Threat, basic: int) -> int:
-    """How much of the clothing this blow sets alight."""
-    if threat.type != "burn" or not threat.blow.ignites or not fighter.options.catch_fire:
+    """How much of the clothing this burning blow sets alight."""
+    if not threat.blow.ignites or not fighter.options.catch_fire:
         return 0
     counts = basic // 10 if threat.tight_beam else basic
     return ABLAZE if counts >= TO_ENGULF else ALIGHT if counts >= TO_LIGHT else 0
