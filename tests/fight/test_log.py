@@ -217,6 +217,7 @@ async def test_every_log_method_over_the_wire(over_ws):
         result = await call(method, log=log, **params)
         log = result["log"]
         assert (method, result["fight"]["fighters"]["bo"]["combatant"]["hp"]) == (method, left)
+        assert result["added"] == (1 if method == "play" else 0)
 
 
 def test_a_damaged_sheet_is_refused_on_loading(fight):

@@ -27,11 +27,15 @@ Number = Annotated[int, Meta(ge=1, le=MAX_LOG)]
 
 
 class Logged(Played, tag="done"):
-    """A result of `fight.play`, with the saved fight to keep. `undo` and `redo` say what each would swap."""
+    """A result of `fight.play`, with the saved fight to keep. `undo` and `redo` say what each would swap.
+
+    `added` is how many entries the call played at the end of the log. An undo or a correction adds none.
+    """
 
     log: Any
     undo: str | None
     redo: str | None
+    added: int
 
 
 class Look(Input, frozen=True):
@@ -81,10 +85,10 @@ class Correct(Dicing, frozen=True):
     combatant: Json
 
 
-def _with_log(log: Log, result: Result) -> Logged | Waiting:
+def _with_log(log: Log, result: Result, added: int = 0) -> Logged | Waiting:
     if isinstance(result, Waiting):
         return result
-    return Logged(**asdict(result), log=log.saved, undo=log.undo_text, redo=log.redo_text)
+    return Logged(**asdict(result), log=log.saved, undo=log.undo_text, redo=log.redo_text, added=added)
 
 
 def _reading(do: Callable[[Log], Played]) -> Callable[[Any], Job[Any]]:
@@ -105,7 +109,8 @@ def _record(params: Record) -> Job[Logged | Waiting]:
     log = Log.new(str(params.ruleset)) if params.log is None else Log.open(params.log, whole=False)
     if params.ruleset not in (None, log.saved.game):
         raise invalid("ruleset", f"this is a {log.game.description.label} fight.")
-    return _with_log(log, (yield from log.play(params.commands, params, seed_for(params), params.options)))
+    result = yield from log.play(params.commands, params, seed_for(params), params.options)
+    return _with_log(log, result, len(params.commands))
 
 
 def _carry(params: Carry) -> Logged | Waiting:

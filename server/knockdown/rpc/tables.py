@@ -195,6 +195,7 @@ class TableView(Struct, kw_only=True):
     legal: list[Move]
     log: list[Raw]
     entries: int
+    added: int
     line: str
     ask: Ask | None
     asking: TableAsking | None

@@ -72,6 +72,7 @@ class Views:
             legal=[] if pending else list(table.legal) if seat.is_gm else self._legal_for(yours),
             log=self._log(None if seat.is_gm else frozenset(seat.fighters), entries),
             entries=table.count,
+            added=head.news.entries,
             line=head.news.line if seat.is_gm else self._line_for(seat),
             ask=pending.ask if pending and rights.may_answer(table, seat, pending.ask) else None,
             asking=self._asking(seat, pending) if pending else None,

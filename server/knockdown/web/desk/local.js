@@ -209,7 +209,7 @@ export class LocalDesk {
       const move = kept.outbox.find((each) => each.id === id);
       if (!move || !kept.shown) return false;
       outbox.withdraw(kept, id);
-      kept.shown.line = `Taken back: ${move.label}`;
+      Object.assign(kept.shown, { line: `Taken back: ${move.label}`, added: 0 });
     }).then(() => void this.#send());
   }
 

@@ -1,7 +1,7 @@
 /**
  * All that the browser keeps of one game's fight.
  * @import { Answer, Ask, Description, Json } from "../../shared_js/protocol.js"
- * @import { Entry, Fight, Legal, Roll, View } from "./types.js"
+ * @import { Entry, Fight, Roll, View } from "./types.js"
  *
  * @typedef {{given: Record<string, Answer>, ask?: Ask, rolled?: Roll[]}} Progress
  *
@@ -15,7 +15,7 @@
  * @property {Progress} progress
  * @property {Progress} [before] the last answer, to go back to if that is refused
  *
- * @typedef {{fight: Fight, legal: Legal[], line: string, undo: string | null, redo: string | null}} Shown
+ * @typedef {Pick<View, "fight" | "legal" | "line" | "added" | "undo" | "redo">} Shown
  * @typedef {{id: string, label: string, why: string, error: {code: number, message: string, data?: Json}}} Refusal
  *
  * @typedef {object} Kept
@@ -71,9 +71,9 @@ export const storeOf = (game, onOtherTab = () => {}) =>
   new Store(`fight.${game}`, (stored) => recordFrom(game, stored), onOtherTab);
 
 /** @type {(result: Json) => Pick<Kept, "log" | "shown">} */
-export const keptOf = ({ log, fight, legal, line, undo, redo }) => ({
+export const keptOf = ({ log, fight, legal, line, added, undo, redo }) => ({
   log: JSON.stringify(log),
-  shown: { fight, legal, line, undo, redo },
+  shown: { fight, legal, line, added, undo, redo },
 });
 
 /** @type {(fight: Fight) => string} */

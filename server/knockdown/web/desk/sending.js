@@ -31,7 +31,8 @@ export async function open(rules, ruleset, { log, shelf }) {
       const opened = await openSaved(rules, log, shelf.length > 0);
       if (opened.fight.ruleset !== ruleset) throw new Error("It is of another game.");
       return (kept) => {
-        Object.assign(kept, keptOf({ ...opened, line: kept.shown?.line ?? opened.line }), { game });
+        const { line, added } = kept.shown ?? opened;
+        Object.assign(kept, keptOf({ ...opened, line, added }), { game });
         kept.shelf.push(...opened.shelf);
         finishOldMoves(kept, opened);
       };

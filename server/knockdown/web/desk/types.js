@@ -44,6 +44,7 @@
  * @property {Entry[]} log the recent entries, oldest first
  * @property {number} entries how many there are in all
  * @property {string} line what the last change did
+ * @property {number} [added] how many entries it added, if it was a move
  * @property {(Ask & {who?: string}) | null} ask the open one, if it may be answered here
  * @property {Roll[]} [rolled] what the move that asks has rolled so far
  * @property {(Json & {who?: string}) | null} asking whose the open ask is

@@ -4,9 +4,9 @@ import { h } from "../../shared_js/dom.js";
 import { figures } from "../roster/card.js";
 
 /** The newest entry, unless something else has been done since, such as an undo. @param {View} view */
-export function justDone({ log, line, redo }) {
+export function justDone({ log, entries, added = 0 }) {
   const last = log.at(-1);
-  return !redo && last?.line && line.endsWith(last.line) ? last : undefined;
+  return last && last.number > entries - added ? last : undefined;
 }
 
 /** @type {(entry: Entry | undefined, view: View) => string[]} those who are still here */
