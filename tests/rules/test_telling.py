@@ -112,3 +112,18 @@ def test_a_traveller_warning_has_its_own_code(event, code):
     rolls = {"0.damage": 4} if code == "faces_unknown" else {}
     result = knockdown.call("traveller.resolve", {"combatant": SEVENS, "events": [event], "given": rolls})
     assert [notice["code"] for notice in result["notices"]] == [code]
+
+
+@pytest.mark.parametrize(
+    ("event", "rolls", "summary"),
+    [
+        (blow(damage="2 cut", critical=True), {"0.critical": 12}, "Bo is hurt and drops what they hold."),
+        (blow(damage="2 cut", critical=True, dr=5), {"0.critical": 12}, "Bo is not hurt and drops what they hold."),
+        (blow(damage="9 cr"), {"0.knockback": 18}, "Bo is hurt, is knocked back and falls prone."),
+        (blow(damage="4 burn"), {}, "Bo is hurt and catches fire."),
+        (blow(damage="12 cut"), {"0.knockdown": 11}, "Bo drops what they hold, is stunned and falls prone."),
+    ],
+)
+def test_onlookers_are_told_whether_a_blow_hurt_unless_that_is_plain(event, rolls, summary):
+    bo = {"name": "Bo", "hp_max": 20, "ht": 10, "st": 10, "dx": 10, "held": [{"name": "Axe", "hand": "right"}]}
+    assert knockdown.resolve("gurps", bo, [event], given=rolls).summary == summary

@@ -49,6 +49,7 @@ class Bout(Working, ABC, Generic[S]):
     CONDITIONS: ClassVar[Mapping[str, Condition]]
     MECHANICS: ClassVar[Mapping[str, tuple[Mechanic, ...]]] = {}  # by condition
     LEVELS: ClassVar[Sequence[Level]] = ()
+    PAINLESS: ClassVar[frozenset[str]] = frozenset()  # news that does not show whether a blow hurt
     name = "The target"
     time_told = False  # it passes for several, and the fight has said how long
     lead_ups = 0  # how many of the `news` only lead up to a blow

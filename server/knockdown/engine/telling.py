@@ -69,8 +69,10 @@ def _news(bout: Bout[Any], change: _Change | None, rolled: bool) -> list[str]:
     phrases = [*filter(None, bout.news)] if bout.news else []
     if change:
         phrases += change.seen
-    if (bout.wounds or bout.injury) and len(phrases) == bout.lead_ups:
-        phrases.append("is hurt" if bout.injury else "is not hurt")
+    if bout.wounds or bout.injury:
+        painless = [at for at, phrase in enumerate(phrases) if phrase in bout.PAINLESS]
+        if len(phrases) == bout.lead_ups + len(painless):
+            phrases.insert(painless[0] if painless else len(phrases), "is hurt" if bout.injury else "is not hurt")
     if phrases:
         return phrases if len(phrases) == 1 else list(dict.fromkeys(phrases))
     if rolled:

@@ -26,6 +26,9 @@ class Fighter(Bout[State]):
     RULES = RULES
     PURPOSES = PURPOSES
     CONDITIONS = CONDITIONS
+    PAINLESS = frozenset(("drops what they hold", "drops a weapon", "is knocked back")).union(
+        CONDITIONS[name].gained for name in ("prone", "berserk", "on_fire", "ablaze")
+    )
     ends_with_a_wait = False  # for the odds: the last event is a `time`, and no other is
 
     def __init__(self, request: Request, source: Source) -> None:
