@@ -3,7 +3,7 @@
 import pytest
 
 from knockdown import KnockdownError, play
-from tests.fight.table import NEXT, START, conditions, edit, join, refused, turns
+from tests.fight.table import NEXT, START, conditions, edit, hit, join, refused, turns
 
 NAMES = ("ace", "bex", "cy", "dee")
 
@@ -44,6 +44,16 @@ def test_wounds_declared_actions_and_challenges_all_cost_dice(fight):
     assert pool(act("attack", target="bex")) == "5D"
     assert pool(edit("ace", level="wounded"), act("attack", target="bex", actions=2)) == "3D"
     assert pool(act("challenge", who="cy"), act("attack", target="ace", who="cy", overrule=True)) == "4D"
+
+
+@pytest.mark.parametrize(("rules", "loses_the_turn"), [("classic", True), ("opend6", False)])
+def test_a_wound_costs_the_rest_of_the_round_on_the_classic_chart(fight, rules, loses_the_turn):
+    wound = hit("bex", damage=15, resistance=10, location="torso")
+    hurt = play(fight, [wound, NEXT], options={"wound_rules": rules})
+    assert any(move.group == "attack" for move in hurt.legal) != loses_the_turn
+    if loses_the_turn:
+        assert "wounded this round" in refused(hurt.fight, act("attack", target="ace")).message
+    assert play(hurt.fight, [NEXT] * 4).legal[0].label == "Attack with Blaster"
 
 
 def test_no_more_attacks_than_were_declared(fight):

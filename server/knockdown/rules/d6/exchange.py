@@ -79,6 +79,8 @@ def cannot_attack(scene: Scene, who: str) -> str | None:
     marks, name = tallies(scene, who), scene.name(who)
     if helpless(scene, who):
         return f"{name} is incapacitated, and can take no action."
+    if scene.look(who).state.felled:
+        return f"{name} was wounded this round, and takes no more actions in it."
     if marks.get("attacks", 0) >= marks.get("declared", 1):
         return f"{name} declared {counted(marks.get('declared', 1), 'action')}, and has none left."
     return None

@@ -29,7 +29,7 @@ def _roll_to_live(v: Victim) -> None:
 
 def _pass(v: Victim, seconds: int, rounds: int, rest: bool) -> None:
     state, stuns = v.state, len(v.state.stuns)
-    state.stun_rounds = max(0, state.stun_rounds - rounds)
+    state.stun_rounds, state.felled = max(0, state.stun_rounds - rounds), False
     if not state.stun_rounds and v.switch("stunned", False):
         v.step("D6-B5", "The stun wears off.")
         v.tell("recovers from stun")

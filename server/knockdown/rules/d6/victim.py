@@ -43,6 +43,7 @@ class State(memory.State, tag="d6"):
     disabled: Annotated[tuple[Name, ...], SHORT_LIST] = ()
     hearts_lost: Tally = 0
     further: Tally = 0  # boxes past the level's first, on a track that has several
+    felled: bool = False  # by a wound in this round of a fight, which costs the actions that are left
 
 
 def note_wild_one(working: Working, roll: Roll, wild_one: str) -> None:
@@ -229,11 +230,11 @@ class Victim(Bout[State]):
         return (0 if free else PENALTY.get(state.level, 0)) + self.has("stunned")
 
     def look_ahead(self, events: Sequence[Event]) -> Blurs:
-        """No rule reads which limb is disabled, and waits that outlast all the events are alike."""
+        """No event reads which limb is disabled or who was felled, and waits that outlast them all are alike."""
         rounds = sum(isinstance(event, RoundEnd) for event in events)
         seconds = rounds * self.options.round_seconds + sum(each.seconds for each in events if isinstance(each, Time))
         self.by_waking = partial(min, seconds // 60 + 1)
-        return {"disabled": lambda _: (), "wake_in": partial(min, seconds + 1)}
+        return {"disabled": lambda _: (), "felled": lambda _: False, "wake_in": partial(min, seconds + 1)}
 
     def standing(self) -> Standing:
         state = self.state

@@ -131,6 +131,7 @@ def _stack(v: Victim, result: Level) -> list[Dice]:
     if v.classic and result != "stunned":
         v.step(v.chart, "Falls, and takes no more actions this round.")
         v.add("prone")
+        v.state.felled = v.in_a_fight
     if level == "mortally_wounded" or (level == "incapacitated" and old != level and v.host_knocks_out):
         v.knock_out()
     elif level == "incapacitated" and old != level and not _stays_up(v):
