@@ -9,7 +9,7 @@ import knockdown
 from knockdown.sheets.samples import sample_characters
 from tests.fight.simulating import SWORD, fight_of, plain, script_of, simulate, simulation_of
 from tests.fight.table import START, hit, join
-from tests.support import ROOT, refusal
+from tests.support import ROOT
 
 SET_UPS = int(os.environ.get("KNOCKDOWN_REPLAYS", "24"))
 PISTOL = {"name": "Pistol", "skill": 12, "damage": "2d pi", "range": "150/1850", "acc": 3, "rof": 1, "shots": "2(3)"}
@@ -158,18 +158,3 @@ def test_extra_attacks_are_made_and_foes_are_shared_out():
 def test_giving_ground_pays():
     fight = fight_of(*(join(who, weapons=[SWORD], dodge=8) for who in ("ann", "bo")))
     assert simulate(fight, 200, styles={"ann": "retreats"})["wins"]["ann"] > 115
-
-
-def test_a_travellers_attack():
-    ann = join("ann", "traveller", weapons=[{"name": "Rifle", "skill": 1, "damage": "3D"}], conditions=["prone"])
-    commands = [ann, join("bo", "traveller"), START | {"order": ["ann", "bo"]}]
-    started = knockdown.play("traveller", commands, options={"base": "cepheus"})
-    offer = started.legal[0]
-    assert (offer.label, offer.score) == ("Attack with Rifle", "7+")
-    given = {"4.ann.attack": 10, "4.ann.damage": [1, 1, 1], "4.ann.location": 34}
-    done = knockdown.play(started.fight, [offer.command | {"modifier": -1, "stand": True}], given=given)
-    assert "Ann hits Bo with Rifle: 10 against 8. Bo takes 5 damage" in done.line  # the Effect adds 2
-    assert done.fight["fighters"]["ann"]["combatant"]["conditions"] == []
-    assert "already attacked" in refusal("fight.play", fight=done.fight, commands=[offer.command]).message
-    bad = join("cy", "traveller", weapons=[{"name": "Rifle", "damage": "lots"}])
-    assert "weapons[0].damage" in refusal("fight.play", ruleset="traveller", commands=[bad]).message

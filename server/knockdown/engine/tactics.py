@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Annotated, Any, ClassVar, Protocol, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Protocol, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -135,7 +135,8 @@ class Scene(Protocol):
 class Tactics(ABC):
     ACT: ClassVar[type[Act]]
     SCORED: ClassVar[Sequence[str]] = ("attack", "feint")  # the rolls whose score is a move's
-    ROLLS_HIGH: ClassVar[bool] = False  # its score is the dice, and not the number to roll against
+    # How a move's score is written: a number to roll under, `6+` for one to reach, or the dice to throw.
+    SCORE: ClassVar[Literal["under", "reach", "dice"]] = "under"
     PURPOSES: ClassVar[Mapping[str, Purpose]]  # besides those of its wounds
     PLAYERS: ClassVar[Players] = Players()
     DOWN: ClassVar[frozenset[str]] = frozenset(("dead", "unconscious"))  # conditions whose turn is passed over
@@ -182,4 +183,8 @@ class Tactics(ABC):
 
     def event_fields(self, kind: str, words: Words) -> Json:
         """Takes the game's own ways to say an event's fields, such as `every 10 minutes`, out of a typed line."""
+        return {}
+
+    def sheet_changes(self, sheet: Json, words: Words) -> Json:
+        """Likewise for changes to that sheet, such as `dr 5 on torso`."""
         return {}

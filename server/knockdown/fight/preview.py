@@ -65,9 +65,10 @@ def _first_roll(game: Game, fight: Fight, command: Json) -> Forecast:
         if ask and not ask.dice:
             given[ask.key] = ask.choices[-1]
         elif ask and ask.purpose in game.tactics.SCORED:
-            if game.tactics.ROLLS_HIGH:
+            if game.tactics.SCORE == "dice":
                 return Forecast(ask.dice, ask.target)
-            return Forecast(ask.target, modifiers=ask.modifiers or ())
+            score = f"{ask.target}+" if game.tactics.SCORE == "reach" else ask.target
+            return Forecast(score, modifiers=ask.modifiers or ())
         else:
             break
     return Forecast()

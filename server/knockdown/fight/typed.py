@@ -109,13 +109,17 @@ def _traits(scene: FightScene, words: Words, sheet: Json) -> Json:
     return sheet
 
 
+def _fields(scene: FightScene, words: Words, known: Keywords, sheet: Json) -> Json:
+    return scene.game.tactics.sheet_changes(sheet, words) | named_fields(words, known, sheet)
+
+
 def joining(scene: FightScene, words: Words, sheet: Json) -> Json:
     """The `join` for a sheet from a file, with what was typed after it: `x5 as Guard side foes hp 14`."""
     command = {"kind": "join", **copies_and_side(words)}
     known = sheet_keywords(scene.game.description, new=True)
     name = words.after("as", "called", "named", "name", until={*known, "trait"})
     sheet = _traits(scene, words, {**sheet, "name": name} if name else sheet)
-    sheet = changed_sheet(scene.game, sheet, named_fields(words, known, sheet), same_wounds=True)
+    sheet = changed_sheet(scene.game, sheet, _fields(scene, words, known, sheet), same_wounds=True)
     words.finish()
     return {**command, "combatant": sheet}
 
@@ -152,7 +156,7 @@ def sheet_changes(scene: FightScene, who: str, words: Words, new: bool = False) 
     words.left = [word for word in words.left if fold(word) != "to" and word != "="]
     old = scene[who].combatant
     traits = _traits(scene, words, old)
-    fields = named_fields(words, sheet_keywords(scene.game.description, new), old)
+    fields = _fields(scene, words, sheet_keywords(scene.game.description, new), old)
     words.finish()
     return fields if traits is old else {**fields, "traits": traits["traits"]}
 

@@ -17,7 +17,7 @@ from knockdown.rules.d6.referee import Referee
 
 class D6Tactics(Tactics):
     ACT = D6Act
-    ROLLS_HIGH = True
+    SCORE = "dice"
     PURPOSES = Referee.PURPOSES
     PLAYERS = controls.PLAYERS
     VERBS = ("attack", "shoot", "hold", "step in", "challenge")

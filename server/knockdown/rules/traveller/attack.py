@@ -1,5 +1,6 @@
 """A plain attack, as the Cepheus Engine rolls it. Range, cover and the like are the referee's modifier."""
 
+import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from functools import partial
@@ -11,8 +12,9 @@ from knockdown.engine.errors import KnockdownError, illegal, invalid, unknown
 from knockdown.engine.limits import Name
 from knockdown.engine.names import fold, listed
 from knockdown.engine.players import Players
-from knockdown.engine.tactics import Act, Id, Move, Scene
+from knockdown.engine.tactics import Act, Id, Json, Move, Scene
 from knockdown.engine.wire import Event, Modifier, Request
+from knockdown.engine.words import Words, ambiguous, number, unreadable
 from knockdown.engine.working import Purpose, Working, outcome_text
 from knockdown.rules.traveller.citations import RULES
 from knockdown.rules.traveller.victim import DEX, STR, Victim
@@ -59,6 +61,8 @@ def stat_modifier(stat: int) -> int:
 def get_up(v: Victim, _: GetUp) -> None:
     if v.switch("prone", False):
         v.step("TR-A2", "Gets up.")
+        v.tell("gets up", "gets up")
+        v.already_told += ("prone",)
 
 
 def check_damage(v: Victim, weapon: Weapon, field: str) -> None:
@@ -89,10 +93,14 @@ def attacks_open_to(scene: Scene, who: str) -> Iterator[Move]:
     foes, v = scene.foes(who), scene.look(who)
     last = scene.marks(who).get("target")
     for weapon in v.sheet.weapons if foes and not why_no_attack(scene, who) else ():
-        command = {"kind": "act", "target": last if last in foes else foes[0], "weapon": weapon.name}
+        rises = weapon.melee and v.has("prone")
+        if rises and v.has("paralysed"):
+            continue
+        command: Json = {"kind": "act", "target": last if last in foes else foes[0], "weapon": weapon.name}
         score = f"{TO_HIT - sum(each.value for each in modifiers(v, weapon))}+"
         short = f"{weapon.name}, damage {weapon.damage}"
-        yield Move(f"Attack with {weapon.name}", command, score, foes, "attack", "attack", short)
+        label = f"{'Get up and attack' if rises else 'Attack'} with {weapon.name}"
+        yield Move(label, command | {"stand": True} if rises else command, score, foes, "attack", "attack", short)
 
 
 def _weapon(v: Victim, name: str | None) -> Weapon:
@@ -121,6 +129,8 @@ def attack(scene: Scene, command: TravellerAct) -> None:
         raise illegal(f"{scene.name(who)} cannot be their own target.")
     if command.stand and "paralysed" in scene.conditions(who) and not command.overrule:
         raise illegal(f"{scene.name(who)} is paralysed, and cannot get up.")
+    if weapon.melee and "prone" in scene.conditions(who) and not (command.stand or command.overrule):
+        raise illegal(f"{scene.name(who)} is prone, and must get up first to attack with {weapon.name}.")
     if command.stand:
         scene.resolve(who, [GetUp()])
     scene.mark(who, attacked=True, target=target)
@@ -133,3 +143,30 @@ def attack(scene: Scene, command: TravellerAct) -> None:
         if roll.success:
             effect = (roll.total or 0) - (roll.target or 0) if scene.options.base == "cepheus" else 0
             referee.send(target, Blow(weapon.damage, effect=effect))
+
+
+def read_attack_line(scene: Scene, who: str | None, verb: str, words: Words) -> Json:
+    """`stand and shoot pirate with carbine -2`"""
+    command: Json = {"kind": "act"}
+    if verb in ("stand", "get up"):
+        words.take("up")
+        words.take("and")
+        if not words.take("attack", "attacks", "shoot", "shoots"):
+            raise unreadable("getting up is part of an attack: 'stand and attack WHO'. Or type 'WHO is not prone'.")
+        command["stand"] = True
+    if words.flag("anyway"):
+        command["overrule"] = True
+    if signed := [word for word in words.left if re.fullmatch("[-+−][0-9]+", word)]:
+        words.left = [word for word in words.left if word not in signed]
+        command["modifier"] = sum(number(word, "The modifier") for word in signed)
+    words.take("at")
+    words.take("the")
+    target = None if words.peek() == "with" else scene.find(words)
+    if words.take("with"):
+        command["weapon"] = words.rest()
+    if target is None and who:
+        foes = scene.foes(who)
+        if words or len(foes) != 1:
+            raise ambiguous("say whom to attack", [scene.name(each) for each in foes or scene.order])
+        target = foes[0]
+    return {**command, "target": target}

@@ -22,7 +22,9 @@ RULES = {
         CEPHEUS,
         "A hit is 8 or more on 2D, skill and the DEX modifier, or STR's in melee. We use it for every base game.",
     ),
-    "TR-A2": Rule(CEPHEUS, "Getting up is a minor action, so it leaves time to attack."),
+    "TR-A2": Rule(
+        CEPHEUS, "Getting up is a minor action, so it leaves time to attack. The prone cannot attack in melee."
+    ),
     "TR-B2": Rule(CLASSIC, "First blood goes whole onto a random stat. Later, each die is a block."),
     "TR-B3": Rule(CLASSIC, "One stat at zero: out 10 minutes. Two: seriously wounded, out 3 hours. Three: dead."),
     "TR-B4": Rule(CLASSIC, "Lesser wounds heal with a medic or 3 days' rest; serious ones need a hospital."),

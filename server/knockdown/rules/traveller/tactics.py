@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from knockdown.engine.dice import TWO_DICE
-from knockdown.engine.tactics import Figure, Move, Rank, Scene, Tactics
+from knockdown.engine.tactics import Figure, Json, Move, Rank, Scene, Tactics
 from knockdown.engine.wire import Modifier
+from knockdown.engine.words import Words
 from knockdown.rules.traveller import attack
 from knockdown.rules.traveller.attack import Referee, TravellerAct, referee_for, stat_modifier
 from knockdown.rules.traveller.figure import figure
@@ -14,6 +15,9 @@ class TravellerTactics(Tactics):
     ACT = TravellerAct
     PURPOSES = Referee.PURPOSES
     PLAYERS = attack.PLAYERS
+    SCORE = "reach"
+    VERBS = ("attack", "shoot", "stand", "get up")
+    TYPED = {"[stand and] attack WHO [with WEAPON] [-2]": "The number is the referee's modifier"}
 
     def initiative(self, scene: Scene, newcomers: Sequence[str]) -> dict[str, Rank]:
         return {who: _rank(scene, who) for who in newcomers}
@@ -30,6 +34,9 @@ class TravellerTactics(Tactics):
 
     def figure(self, scene: Scene, who: str) -> Figure:
         return figure(scene.look(who))
+
+    def read(self, scene: Scene, verb: str, words: Words, who: str | None = None) -> Json:
+        return attack.read_attack_line(scene, who or scene.acting, verb, words)
 
 
 def _rank(scene: Scene, who: str) -> Rank:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from knockdown.engine.tactics import Figure, Json, Move, Rank, Scene, Tactics
 from knockdown.engine.wire import TurnEnd
 from knockdown.engine.words import Words
-from knockdown.rules.gurps.combat import acting, advice, order, typed, typed_harm
+from knockdown.rules.gurps.combat import acting, advice, order, typed, typed_armor, typed_harm
 from knockdown.rules.gurps.combat.acts import GurpsAct
 from knockdown.rules.gurps.combat.figure import figure
 from knockdown.rules.gurps.combat.legal import legal
@@ -22,7 +22,7 @@ class GurpsTactics(Tactics):
     TURN_START = TurnStart()
     PASSED_TURN = (TurnStart("do_nothing"), TurnEnd())
     FIGHT_END = CombatEnd()
-    TYPED = typed.TYPED
+    TYPED = typed.TYPED | typed_armor.TYPED
     VERBS = typed.VERBS
 
     def initiative(self, scene: Scene, newcomers: Sequence[str]) -> dict[str, Rank]:
@@ -51,3 +51,6 @@ class GurpsTactics(Tactics):
 
     def event_fields(self, kind: str, words: Words) -> Json:
         return typed_harm.fields_of(kind, words)
+
+    def sheet_changes(self, sheet: Json, words: Words) -> Json:
+        return typed_armor.dr_by_part(sheet, words)
