@@ -1,6 +1,7 @@
 """The GM's "Who wins?" for the encounter on the combat tracker."""
 
 import json
+import re
 
 import pytest
 from playwright.async_api import expect
@@ -57,7 +58,7 @@ async def test_the_encounter_is_played_out_as_it_stands_for_the_gm_alone(table):
     await expect(gm.window.locator(".kd-warnings p")).to_have_text(
         ["Barkeep is left out. The token is neither friendly nor hostile."]
     )
-    await expect(gm.window.locator(".kd-verdict")).to_contain_text("The edge is with Friendly", timeout=20_000)
+    await expect(gm.window.locator(".kd-verdict")).to_contain_text(re.compile("(with|for) Friendly"), timeout=20_000)
     await expect(gm.window.get_by_role("rowheader", name="<b>Hero</b>")).to_be_visible()
     assert await serious_faults(gm.page, ".kd-ahead") == []
     assert json.dumps(table.world.documents) == before
@@ -75,33 +76,50 @@ def item(kind, name, **system):
 TWODSIX = [
     item("skills", "Gun Combat", value=2),
     item("weapon", "Rifle", damage="3d6 + 1", skill="Gun Combat", skillModifier=1, equipped="equipped", range="50"),
+    item("weapon", "Laser", damage="4d6", damageType="laser", armorPiercing="2", equipped="equipped"),
+    item("weapon", "Unarmed", damage="max(@characteristics.strength.mod, 1)", equipped="equipped", range="Melee"),
     item("weapon", "Spare", damage="2d6", equipped="backpack"),
-    item("weapon", "Club", damage="1d6+@characteristics.strength.mod", equipped="equipped"),
+    item("weapon", "Club", damage="By grenade", equipped="equipped"),
 ]
+TWODSIX_READ = {
+    "weapons": [
+        {"name": "Rifle", "damage": "3d6+1", "skill": 3},
+        {"name": "Laser", "damage": "4d6 AP 2 laser", "skill": -3},
+        {"name": "Unarmed", "damage": "2", "skill": -3, "melee": True},
+    ],
+    "armor": {"rigid": 3, "laser": 5},
+}
 IN_HAND = {"equipped": {"value": True}, "stats": {"attribute": "STR", "skill": "Axes"}, "subtype": "Melee"}
 OPEN_D6 = [
     item("skill", "Axes", score=4),
     item("weapon", "Axe", **IN_HAND, damage={"score": 13, "type": "p"}, difficulty="OD6S.DIFFICULTY_VERY_EASY"),
     item("weapon", "Club", **IN_HAND, damage={"score": 0}),
 ]
+OPEN_D6_READ = {"weapons": [{"name": "Axe", "skill": "4D+1", "damage": "4D+1", "type": "physical", "difficulty": 5}]}
+
+
+def in_ablat(table):
+    actor = traveller(table, 12, armor=3, secondaryArmor={"value": 5, "protectionTypes": ["laser", "fire"]})
+    table.world.documents[actor]["system"]["characteristics"]["strength"]["mod"] = 2
+    return actor
 
 
 @pytest.mark.parametrize(
-    ("world", "make", "items", "read"),
+    ("world", "make", "items", "read", "note"),
     [
-        (("twodsix", "7.5.2", 14), traveller, TWODSIX, {"name": "Rifle", "damage": "3d6+1", "skill": 3}),
-        (("nonex-ist-od6s", "3.0.0", 14), spacer, OPEN_D6, {"skill": "4D+1", "damage": "4D+1", "difficulty": 5}),
+        (("twodsix", "7.5.2", 14), in_ablat, TWODSIX, TWODSIX_READ, "extra armor counts here only against lasers"),
+        (("nonex-ist-od6s", "3.0.0", 14), spacer, OPEN_D6, OPEN_D6_READ, "Parries, ranges, scale"),
     ],
     ids=["twodsix", "od6s"],
 )
-async def test_other_systems_give_their_weapons_and_say_what_is_missing(open_table, world, make, items, read):
+async def test_other_systems_give_their_arms_and_say_what_is_missing(open_table, world, make, items, read, note):
     async with open_table(*world) as table:
         armed, unarmed = make(table), make(table)
         table.world.documents[armed]["items"] = items
         dispose(table, armed, 1)
         gm = await table.join("gm", before=LISTEN)
         await table.fight(gm, armed, unarmed)
-        (weapon,) = (await simulated(gm))[0]["combatant"]["weapons"]
-        assert read.items() <= weapon.items()
-        for words in ("Club is left out", "not read", "never attacks"):
+        sheet = (await simulated(gm))[0]["combatant"]
+        assert {name: sheet[name] for name in read} == read
+        for words in ("Club is left out", note, "never attacks"):
             await expect(gm.window).to_contain_text(words)
