@@ -1,6 +1,6 @@
 """What a ruleset remembers about a combatant between requests. The client keeps it, as `memory`."""
 
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from msgspec import Struct
 
@@ -20,6 +20,10 @@ class State(Struct, omit_defaults=True, forbid_unknown_fields=True, tag_field="g
 
     v: int
     conditions: Annotated[tuple[Name, ...], SHORT_LIST] = ()  # sorted, so that equal states give equal bytes
+
+    def with_only(self, kept: tuple[str, ...]) -> Self:
+        """A new state, with every other field at its default. To the odds, this reads none of them."""
+        return type(self)(self.v, **{name: getattr(self, name) for name in kept})
 
 
 S = TypeVar("S", bound=State)

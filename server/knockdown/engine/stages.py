@@ -39,9 +39,9 @@ def then(function: Callable[Concatenate[B, P], Next], /, *arguments: P.args, **n
 
 def in_order(*stages: Next) -> Next:
     """Each stage starts when all that the one before it leads to is over. Any that is None is passed over."""
-    left = tuple(stage for stage in stages if stage is not None)
+    left = [stage for stage in stages if stage is not None]
     if len(left) > 1:
-        return Stage(_first_of, left)
+        return Stage(_first_of, tuple(left))
     return left[0] if left else None
 
 
@@ -51,9 +51,13 @@ def unrolled(stage: Stage) -> list[Stage]:
 
 
 def _first_of(bout: Any, first: Stage, *later: Stage) -> Next:
-    if first.function is handed_on:
-        return in_order(with_handed(later[0], first), *later[1:])
-    return in_order(first.run(bout), *later)
+    left = first.run(bout)
+    if left is None:
+        return Stage(_first_of, later) if len(later) > 1 else later[0]
+    if left.function is handed_on:
+        fed = with_handed(later[0], left)
+        return Stage(_first_of, (fed, *later[1:])) if len(later) > 1 else fed
+    return Stage(_first_of, (left, *later))
 
 
 def feeding(first: Stage, to: Callable[..., Next], *arguments: Any) -> Next:

@@ -11,8 +11,6 @@ from itertools import count
 from math import gcd
 from typing import Any, NamedTuple
 
-from msgspec.structs import asdict
-
 from knockdown.engine.bout import Bout
 from knockdown.engine.limits import MAX_ODDS_WORK
 from knockdown.engine.ruleset import Job
@@ -202,30 +200,28 @@ class Walk:
 
     def _alone(self, node: Node, world: int) -> Job[Effect]:
         """The only place where the rules are run."""
-        bout, source, fields, read, more = self.bout, self.source, self.fields, 0, True
+        bout, source, fields, read, more = self.bout, self.source, self.fields, set[int](), True
         paths: _Paths = []
         while more:
-            state = bout.state = fields.watched(fields, world)
+            state = bout.state = fields.watched(fields, world, read)
             bout.injury, bout.landed, bout.sends = 0, 0, ()
             if self._keyed is not None:
                 source.resume(bout, state.rolled)
-            left = node.stage.run(bout)
+            left, state = node.stage.run(bout), bout.state
             if self._keyed is not None:
                 state.rolled = source.rolled(bout)
             if bout.sends:
                 state.sent += tuple((sent.to, sent.event) for sent in bout.sends)
             if bout.landed and self.counts_landings:
                 state.landed += bout.landed
-            touched = state.__dict__ if bout.state is state else state.__dict__ | asdict(bout.state)
-            slots, held = fields.packed(touched.items())
+            slots, held = state.packed()
             paths.append((self._stack(left) if left else (), slots, held + bout.injury, source.ways, source.power))
-            read |= state.read
             more = source.next_path()
             if self.budget.is_time_to_pause():
                 bout.news.clear()
                 bout.wounds.clear()
                 yield
-        return node.alone.keep(world, _effect(paths, world, read))
+        return node.alone.keep(world, _effect(paths, world, sum(read)))
 
 
 _NO_CHANGE = (~0, 0)

@@ -4,7 +4,7 @@ It is packed into one integer, which is quick to compare and to change. The inju
 field of the state has a slot, for the number of its value in the order that the values were met.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -43,6 +43,7 @@ class Fields(dict[str, Field]):
     def __init__(self, start: State, blurs: Mapping[str, Callable[[Any], Any]]) -> None:
         self.start, self.blurs = start, blurs
         self.watched = _watched(type(start))
+        self._wipes: dict[tuple[str, ...], tuple[int, int]] = {}
 
     def __missing__(self, name: str) -> Field:
         first = EXTRAS[name] if name in EXTRAS else getattr(self.start, name)
@@ -50,15 +51,13 @@ class Fields(dict[str, Field]):
         field = self[name] = Field(INJURY_BITS + SLOT_BITS * len(self), blur(first) if blur else first, blur)
         return field
 
-    def packed(self, values: Iterable[tuple[str, Any]]) -> tuple[int, int]:
-        """The slots of these fields, and what they hold."""
-        slots = held = 0
-        for name, value in values:
-            field = self[name]
-            code = field.codes.get(value)
-            slots |= field.mask
-            held |= field.code(value) if code is None else code
-        return slots, held
+    def wipe(self, kept: tuple[str, ...]) -> tuple[int, int]:
+        """The slots of every other field, even one that has none yet, and what they hold at their defaults."""
+        if kept not in self._wipes:
+            start, blank = asdict(self.start), asdict(self.start.with_only(kept))
+            held = sum(self[name].code(value) for name, value in blank.items() if value != start[name])
+            self._wipes[kept] = ~(INJURY + sum(self[name].mask for name in (*kept, *EXTRAS))), held
+        return self._wipes[kept]
 
     def state_of(self, world: int) -> State:
         changed = {name: field.of(world) for name, field in self.items() if name not in EXTRAS}
@@ -68,10 +67,28 @@ class Fields(dict[str, Field]):
 class Watched:
     """Stands in for a state, and notes the slots that are `read`. Its `__dict__` has all that was read or written."""
 
-    __slots__ = ("__dict__", "fields", "read", "world")
+    __slots__ = ("__dict__", "fields", "read", "wiped", "world")
 
-    def __init__(self, fields: Fields, world: int) -> None:
-        self.fields, self.world, self.read = fields, world, 0
+    def __init__(self, fields: Fields, world: int, read: set[int], wiped: int = 0) -> None:
+        self.fields, self.world, self.read, self.wiped = fields, world, read, wiped
+
+    def with_only(self, kept: tuple[str, ...]) -> "Watched":
+        slots, held = self.fields.wipe(kept)
+        rest = type(self)(self.fields, self.world & ~slots | held, self.read, self.wiped | slots)
+        rest.__dict__ = {name: value for name, value in self.__dict__.items() if name in kept or name in EXTRAS}
+        return rest
+
+    def packed(self) -> tuple[int, int]:
+        """The slots that were touched, and what they now hold."""
+        fields, slots, held = self.fields, 0, 0
+        for name, value in self.__dict__.items():
+            field = fields[name]
+            code = field.codes.get(value)
+            slots |= field.mask
+            held |= field.code(value) if code is None else code
+        if self.wiped:
+            return slots | self.wiped, held | self.world & self.wiped & ~slots
+        return slots, held
 
 
 class _FirstRead:
@@ -82,7 +99,7 @@ class _FirstRead:
 
     def __get__(self, state: Watched, _: object) -> Any:
         field = state.fields[self.name]
-        state.read |= field.mask
+        state.read.add(field.mask)
         value = state.__dict__[self.name] = field.values[state.world >> field.shift & SLOT]
         return value
 

@@ -200,7 +200,8 @@ class Victim(Bout[State]):
     def set_level(self, level: Level) -> None:
         state = self.state
         if level == "dead":
-            self.state = State(state.v, ("dead",), "dead")
+            self.state = state.with_only(())
+            self.state.conditions, self.state.level = ("dead",), "dead"
             return
         state.level, state.dying_for, state.spare_seconds, state.further = level, 0, 0, 0
         self.remove("dead", *CONDITION_OF.values())

@@ -111,7 +111,8 @@ class Victim(Bout[State]):
             state.wake_in, state.failed_wakings = self.time_out() * on, 0
 
     def die(self) -> None:
-        self.state = State(self.state.v, ("dead",), self.state.stats, self.state.injuries)
+        self.state = self.state.with_only(("stats", "injuries"))
+        self.state.conditions = ("dead",)
 
     def drop_stun(self) -> None:
         self.remove("stunned")

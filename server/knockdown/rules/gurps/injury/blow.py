@@ -4,13 +4,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from knockdown.engine.dice import Dice
-from knockdown.engine.stages import Next, Stage, Steps, in_order, then
+from knockdown.engine.stages import Next, Stage, Steps, feeding, hand_on, in_order, then
 from knockdown.rules.gurps import points
 from knockdown.rules.gurps.body import TORSO, Place
 from knockdown.rules.gurps.combat import focus
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import (
-    consciousness,
     crippling,
     death,
     exceptions,
@@ -23,7 +22,7 @@ from knockdown.rules.gurps.injury import (
 )
 from knockdown.rules.gurps.injury.armor import SKULL_DR, worn_at
 from knockdown.rules.gurps.injury.criticals import NO_CRITICAL, Critical, roll_critical
-from knockdown.rules.gurps.injury.knockdown import knockdown
+from knockdown.rules.gurps.injury.knockdown import MAJOR_WOUND_PENALTY, knockdown
 from knockdown.rules.gurps.injury.lines import tell_injury
 from knockdown.rules.gurps.injury.location import aimed_at, random_place, tolerated
 from knockdown.rules.gurps.injury.threat import Caused, Threat, read_threat
@@ -46,22 +45,34 @@ class Damage(Struct, frozen=True, gc=False, kw_only=True):
 
 
 class Hit(Struct, frozen=True, gc=False):
-    threat: Threat
+    """What a wound does at once. The odds follow one of all the hits that are equal: see `_in_effect`."""
+
+    type: str | None
     place: Place
     injury: int
     harm: crippling.Harm | None
     major: bool
     effect: str  # of a critical hit
-    penetrated: bool
+    bleeds: bool
     heat: int
+    kindling: Threat | None  # only for a body that burns by itself
 
 
-class Hurt(Struct, frozen=True, gc=False):
-    injury: int
-    deadly: bool  # even to someone with Supernatural Durability
+class Carrier(Struct, frozen=True, gc=False):
+    """A blow that brings a flame or a follow-up."""
+
+    threat: Threat
+    place: Place
+    penetrated: bool
+
+
+class Sequel(Struct, frozen=True, gc=False):
+    """What is left of a blow once any death checks are made."""
+
     yards: int
+    provoking: int
     fp_lost: int
-    carrier: Hit | None  # of a flame or a follow-up
+    carrier: Carrier | None
 
 
 def landing(fighter: Fighter, event: Blow) -> Next:
@@ -163,94 +174,109 @@ def _strike(fighter: Fighter, landed: Landed) -> Next:
         cycles.begin(fighter, threat, place.id, damage.dr)
     effect = critical.effect if penetrated or critical.effect in ("off_balance", "drop_all", "drop_weapon") else ""
     major = 2 * injury > fighter.hp_max or bool(harm) or (effect == "major" and injury > 0)
+    bleeds = injury > 0 and bleeding.is_caused(fighter, threat, major, penetrated)
+    kindling = threat if fighter.traits.catches_fire else None
     heat = fire.heat(fighter, threat, basic) if threat.type == "burn" else 0
+    hit = Hit(threat.type, place, injury, harm, major, effect, bleeds, heat, kindling)
     yards = knockback.distance(fighter, threat, basic, penetrated) if basic or threat.type == "kb" else 0
-    deadly = threat.blow.weakness or threat.vulnerability > 1
-    for_odds = not fighter.explaining and fighter.answers is None
-    hit = Hit(threat.spent() if for_odds else threat, place, injury, harm, major, effect, penetrated, heat)
-    hurt = Hurt(injury, deadly, yards, fp_lost, hit if threat.incendiary or threat.blow.follow_up else None)
-    if for_odds:  # which merge states between these three
-        return in_order(then(_lose_hp, injury, deadly), then(_wound, hit), then(_aftermath, hurt))
-    _lose_hp(fighter, injury, deadly, (hit, hurt) if fighter.explaining else None)
+    provoking = injury if fighter.traits.self_control else 0
+    carrier = Carrier(threat, place, penetrated) if threat.incendiary or threat.blow.follow_up else None
+    sequel = Sequel(yards, provoking, fp_lost, carrier) if yards or provoking or fp_lost or carrier else None
+    deadly = threat.blow.weakness or threat.vulnerability > 1  # even to someone with Supernatural Durability
+    if not fighter.explaining and fighter.answers is None:  # for the odds, which merge states between these stages
+        return feeding(Stage(_hand_on_loss, (injury, deadly)), _suffer, _in_effect(fighter, hit), deadly, sequel)
+    lines = _lose_hp(fighter, injury, deadly, (hit, yards, fp_lost) if fighter.explaining else None)
+    if lines is None:
+        return None
     _wound(fighter, hit)
-    return _aftermath(fighter, hurt)
+    return _after_the_wound(deadly, sequel, lines)
 
 
-def _lose_hp(fighter: Fighter, injury: int, deadly: bool, shown: tuple[Hit, Hurt] | None = None) -> None:
-    if shown and (injury or not shown[1].fp_lost):
+def _in_effect(fighter: Fighter, hit: Hit) -> Hit:
+    """Without what `_wound` cannot tell apart: injury past the most shock, and a place that is only flesh."""
+    if hit.kindling or hit.type == "cor":
+        return hit
+    is_flesh = not (hit.harm or hit.effect or hit.place.role in MAJOR_WOUND_PENALTY)
+    felt = min(hit.injury, shock.MOST * shock.unit(fighter))
+    return replace(hit, place=TORSO if is_flesh else hit.place, injury=felt)
+
+
+def _hand_on_loss(fighter: Fighter, injury: int, deadly: bool) -> Next:
+    return hand_on(_lose_hp(fighter, injury, deadly))
+
+
+def _lose_hp(fighter: Fighter, injury: int, deadly: bool, shown: tuple[Hit, int, int] | None = None) -> range | None:
+    """Returns the lines that were crossed, so that no later stage need read the HP. None if that settles the blow."""
+    if shown and (injury or not shown[2]):
         hp = fighter.state.hp
         fighter.step("wound.injury", f"{injury} injury to the {shown[0].place.label}: HP {hp} to {hp - injury}.")
     if injury:
         points.lose_hp(fighter, injury)
     if shown:
         _note_wound(fighter, *shown)
-    if injury and fighter.state.hp <= 0:
-        death.outright(fighter, injury, deadly)
+    if injury and fighter.state.hp <= 0 and death.outright(fighter, injury, deadly):
+        return None
+    return death.lines_crossed(fighter, injury)
 
 
-def _note_wound(fighter: Fighter, hit: Hit, hurt: Hurt) -> None:
+def _note_wound(fighter: Fighter, hit: Hit, yards: int, fp_lost: int) -> None:
     if 2 * hit.injury > fighter.hp_max:
         fighter.step("major.threshold", f"Over half of HP {fighter.hp_max}: a major wound.")
     elif hit.harm:
         fighter.step("major.crippling", "A crippling injury is a major wound.")
     crippled, dismembered = bool(hit.harm), hit.harm == "dismembered"
     fighter.wounds.append(
-        Wound(fighter.event, hit.place.id, hit.injury, hit.major, crippled, dismembered, hurt.yards, hurt.fp_lost)
+        Wound(fighter.event, hit.place.id, hit.injury, hit.major, crippled, dismembered, yards, fp_lost)
     )
+
+
+def _suffer(_: Fighter, hit: Hit, deadly: bool, sequel: Sequel | None, lines: range | None) -> Next:
+    return None if lines is None else in_order(then(_wound, hit), _after_the_wound(deadly, sequel, lines))
+
+
+def _after_the_wound(deadly: bool, sequel: Sequel | None, lines: range) -> Next:
+    checks = then(death.face, lines, deadly) if lines else None
+    return then(_aftermath, checks, sequel) if sequel else checks
 
 
 def _wound(fighter: Fighter, hit: Hit) -> None:
     """What the wound does at once, whatever HP are left."""
-    threat, place, injury, harm, major, effect = hit.threat, hit.place, hit.injury, hit.harm, hit.major, hit.effect
-    if injury and death.is_finished(fighter):
-        return
+    place, injury = hit.place, hit.injury
     if injury:
-        groin = place.role == "groin" and fighter.sheet.male and threat.type == "cr"
-        shock.take(fighter, injury, "shock.groin" if groin else "critical.hit" if effect == "numb" else None)
-        if hit.penetrated or threat.blow.bleeds:
-            bleeding.open_wound(fighter, threat, major)
-    if harm:
-        crippling.cripple(fighter, place, harm)
-    if major and place.role == "face" and threat.type == "cor":
+        groin = place.role == "groin" and fighter.sheet.male and hit.type == "cr"
+        shock.take(fighter, injury, "shock.groin" if groin else "critical.hit" if hit.effect == "numb" else None)
+    if hit.bleeds:
+        bleeding.open_wound(fighter)
+    if hit.harm:
+        crippling.cripple(fighter, place, hit.harm)
+    if hit.major and place.role == "face" and hit.type == "cor":
         crippling.corrode_eyes(fighter, injury)
-    if effect:
-        _critical_effect(fighter, threat, hit)
+    if hit.effect:
+        _critical_effect(fighter, hit)
     if injury:
-        _reel(fighter, hit, major)
+        _reel(fighter, hit)
     if hit.heat:
         fire.ignite(fighter, hit.heat)
 
 
-def _reel(fighter: Fighter, hit: Hit, major: bool) -> None:
-    knockdown(fighter, hit.place, hit.injury, major=major, crippled=bool(hit.harm), kind=hit.threat.type)
+def _reel(fighter: Fighter, hit: Hit) -> None:
+    knockdown(fighter, hit.place, hit.injury, major=hit.major, crippled=bool(hit.harm), kind=hit.type)
     if "dead" in fighter.state.conditions:
         return
-    if fighter.state.shock or fighter.state.late_shock:
+    if fighter.explaining:
         shock.tell(fighter)
-    if fighter.traits.catches_fire:
-        fire.kindle(fighter, hit.threat, hit.place, hit.injury, major)
+    if hit.kindling:
+        fire.kindle(fighter, hit.kindling, hit.place, hit.injury, hit.major)
     if fighter.state.focus or fighter.state.stance:
         focus.after_a_wound(fighter)
 
 
-def _aftermath(fighter: Fighter, hurt: Hurt) -> Next:
-    """What follows from the HP that are left, wherever the blow landed."""
-    before, carrier = fighter.state.hp + hurt.injury, hurt.carrier
-    follows = hurt.yards or hurt.fp_lost or carrier or fighter.traits.self_control
-    if (carrier or (follows and "Unkillable" in fighter.traits.levels)) and hurt.injury and death.is_finished(fighter):
+def _aftermath(fighter: Fighter, checks: Next, sequel: Sequel) -> Next:
+    if "dead" in fighter.state.conditions:
         return None
+    carrier = sequel.carrier
     more = riders.after(fighter, carrier.threat, carrier.place, carrier.penetrated) if carrier else ()
-    provoking = hurt.injury if fighter.traits.self_control else 0
-    rest = then(_stagger, hurt.yards, provoking, hurt.fp_lost, more) if follows else None
-    if not death.crossed_a_line(fighter, before):
-        return rest
-    return in_order(then(_past_a_line, death.last_line(fighter, before), hurt.deadly), rest)
-
-
-def _past_a_line(fighter: Fighter, before: int, deadly: bool) -> None:
-    if not death.is_finished(fighter):
-        death.checks(fighter, before, deadly)
-        consciousness.on_reaching_zero(fighter, before)
+    return in_order(checks, then(_stagger, sequel.yards, sequel.provoking, sequel.fp_lost, more))
 
 
 def _stagger(fighter: Fighter, yards: int, provoking: int, fp_lost: int, more: tuple[Caused, ...]) -> Next:
@@ -266,16 +292,16 @@ def _stagger(fighter: Fighter, yards: int, provoking: int, fp_lost: int, more: t
 BLOW = Steps(_land).last(_strike)
 
 
-def _critical_effect(fighter: Fighter, threat: Threat, hit: Hit) -> None:
+def _critical_effect(fighter: Fighter, hit: Hit) -> None:
     if hit.effect == "numb" and not hit.harm:
         crippling.numb(fighter, hit.place)
     elif hit.effect == "off_balance" and not fighter.is_out():
         fighter.state.off_balance = True
         fighter.tell("is off balance", "is off balance")
-    elif hit.effect == "mark" and threat.type == "cr":
+    elif hit.effect == "mark" and hit.type == "cr":
         crippling.deafen(fighter)
     elif hit.effect == "mark":
-        fighter.state.scars += 2 if threat.type in ("burn", "cor") else 1
+        fighter.state.scars += 2 if hit.type in ("burn", "cor") else 1
         fighter.tell(f"is scarred on the {hit.place.label}", "is scarred")
     elif hit.effect == "drop_all":
         items.drop_all(fighter, announce=True)

@@ -61,11 +61,6 @@ def skip(fighter: Fighter) -> None:
         fighter.retell("conscious", f"{why}does nothing, so needs no roll to stay conscious")
 
 
-def on_reaching_zero(fighter: Fighter, hp_before: int) -> None:
-    if hp_before > 0 and fighter.options.consciousness_timing == "immediate_and_turn_start":
-        stay_conscious(fighter)
-
-
 def defend(fighter: Fighter, _: Defend | None) -> None:
     if fighter.state.roll_skipped:
         fighter.state.roll_skipped = False

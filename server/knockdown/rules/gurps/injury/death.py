@@ -4,36 +4,30 @@ from knockdown.engine.wire import Modifier
 from knockdown.rules.gurps import points
 from knockdown.rules.gurps.fighter import STUNS, Fighter
 from knockdown.rules.gurps.injury import consciousness, items, stun
-from knockdown.rules.gurps.state import State
 from knockdown.rules.gurps.success import Check, Verdict, ht_check, roll, with_criticals
 
 LAST_CHECK, CERTAIN_DEATH, DESTRUCTION = 4, 5, 10  # multiples of HP below zero
+REMAINS = ("hp", "fp", "held", "gear", "worn", "crippled", "scars", "destroyed")
 
 
 def die(fighter: Fighter, rule: str, text: str) -> None:
+    _succumb(fighter, rule, text)
+    note_destruction(fighter)
+
+
+def _succumb(fighter: Fighter, rule: str, text: str) -> None:
+    """A failed death check, which comes at too many HP for the body to be destroyed."""
     fighter.step(rule, text)
     items.drop_all(fighter)
     lay_out(fighter)
-    note_destruction(fighter)
-    for topic in ("shock", "death", "lingering", "waking", "bleeding", "conscious", *STUNS):
+    for topic in ("shock", "death", "lingering", "waking", "bleeding", "conscious", *STUNS) * fighter.explaining:
         fighter.retell(topic)
 
 
 def lay_out(fighter: Fighter) -> None:
     """Death replaces every other condition, and stops every clock."""
-    old = fighter.state
-    fighter.state = State(
-        v=old.v,
-        conditions=("dead",),
-        hp=old.hp,
-        fp=old.fp,
-        held=old.held,
-        gear=old.gear,
-        worn=old.worn,
-        crippled=old.crippled,
-        scars=old.scars,
-        destroyed=old.destroyed,
-    )
+    fighter.state = fighter.state.with_only(REMAINS)
+    fighter.state.conditions = ("dead",)
 
 
 def note_destruction(fighter: Fighter) -> None:
@@ -57,13 +51,6 @@ def outright(fighter: Fighter, injury: int, deadly: bool) -> bool:
     return fighter.has("dead")
 
 
-def is_finished(fighter: Fighter) -> bool:
-    """Whether the injury just taken was one that `outright` settles."""
-    if "Unkillable" in fighter.traits.levels and fighter.state.hp <= -DESTRUCTION * fighter.hp_max:
-        return True
-    return "dead" in fighter.state.conditions
-
-
 def _unmade(fighter: Fighter) -> bool:
     if fighter.traits.levels["Unkillable"] == 1:
         die(fighter, "trait.unkillable", "At -10 x HP even Unkillable 1 dies.")
@@ -74,22 +61,22 @@ def _unmade(fighter: Fighter) -> bool:
     return True
 
 
-def checks(fighter: Fighter, hp_before: int, deadly: bool = False) -> None:
-    """One check for each multiple of HP that has just been reached."""
-    first = max(0, -hp_before // fighter.hp_max) + 1
-    for multiple in range(first, min(LAST_CHECK, -fighter.state.hp // fighter.hp_max) + 1):
-        if fighter.has("dead") or not check(fighter, multiple, deadly):
-            return
+def lines_crossed(fighter: Fighter, injury: int) -> range:
+    """The multiples of -HP that the injury just taken has reached, and that call for a roll. 0 HP is the first."""
+    hp = fighter.state.hp
+    if hp > 0:
+        return range(0)
+    first = 0 if fighter.options.consciousness_timing == "immediate_and_turn_start" else 1
+    return range(max(first, -(hp + injury) // fighter.hp_max + 1), min(LAST_CHECK, -hp // fighter.hp_max) + 1)
 
 
-def crossed_a_line(fighter: Fighter, hp_before: int) -> bool:
-    """Whether 0 HP, or a multiple of HP below it, has just been reached."""
-    return fighter.state.hp <= 0 and -fighter.state.hp // fighter.hp_max > -hp_before // fighter.hp_max
-
-
-def last_line(fighter: Fighter, hp: int) -> int:
-    """The last of those lines that so many HP have reached; 1 if none."""
-    return 1 if hp > 0 else -(-hp // fighter.hp_max * fighter.hp_max)
+def face(fighter: Fighter, lines: range, deadly: bool = False) -> None:
+    """A death check for each line below 0 HP, and then the roll to stay conscious."""
+    for multiple in lines:
+        if multiple and (fighter.has("dead") or not check(fighter, multiple, deadly)):
+            break
+    if 0 in lines:
+        consciousness.stay_conscious(fighter)
 
 
 def lose_slowly(fighter: Fighter, injury: int, cause: str) -> None:
@@ -99,8 +86,7 @@ def lose_slowly(fighter: Fighter, injury: int, cause: str) -> None:
     fighter.tell_change(f"loses {{amount}} HP to {cause} (HP {{change}})", before, before - injury)
     points.lose_hp(fighter, injury)
     if fighter.state.hp <= 0 and not outright(fighter, 0, False):
-        checks(fighter, before)
-        consciousness.on_reaching_zero(fighter, before)
+        face(fighter, lines_crossed(fighter, before - fighter.state.hp))
 
 
 def survival(fighter: Fighter, purpose: str) -> Check:
@@ -144,7 +130,7 @@ def check(fighter: Fighter, multiple: int, deadly: bool = False) -> bool:
         fighter.step("trait.supernatural-durability", "Supernatural Durability: no death check.")
         return False
     if "Fragile (Unnatural)" in levels:
-        die(fighter, "trait.fragile-unnatural", "Fragile (Unnatural): fails the death check and dies.")
+        _succumb(fighter, "trait.fragile-unnatural", "Fragile (Unnatural): fails the death check and dies.")
         return True
     fighter.step("death.check", f"At -{multiple} x HP: a death check.")
     result = roll(
@@ -176,14 +162,14 @@ def _fail(fighter: Fighter, result: Verdict) -> None:
     elif "Fragile (Flammable)" in fighter.traits.levels and fighter.has("on_fire") and result.critical:
         explode(fighter, "trait.fragile-flammable")
     elif "Fragile (Brittle)" in fighter.traits.levels:
-        die(fighter, "trait.fragile-brittle", f"{failed}. Brittle: shatters.")
+        _succumb(fighter, "trait.fragile-brittle", f"{failed}. Brittle: shatters.")
         fighter.state.destroyed = True
     elif outcome == "dead":
-        die(fighter, "death.fail", f"{failed}: dead.")
+        _succumb(fighter, "death.fail", f"{failed}: dead.")
     elif outcome == "critical" and fighter.options.death_critical_kills:
-        die(fighter, "death.critical", "A critical failure: dead.")
+        _succumb(fighter, "death.critical", "A critical failure: dead.")
     elif fighter.has("mortally_wounded"):
-        die(fighter, "death.mortal", f"{failed} while mortally wounded: dead.")
+        _succumb(fighter, "death.mortal", f"{failed} while mortally wounded: dead.")
     else:
         fighter.step("death.mortal", f"{failed}: mortally wounded.")
         fighter.add("mortally_wounded", "prone")

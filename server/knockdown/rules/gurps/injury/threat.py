@@ -1,7 +1,6 @@
 """A blow as the client wrote it, read into one form."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from knockdown.engine.dice import Dice
 from knockdown.engine.names import fold
@@ -35,10 +34,6 @@ class Threat(Struct, frozen=True, gc=False, kw_only=True):
     @property
     def dr_times(self) -> int:
         return self.blow.shotgun or self.blow.dr_times
-
-    def spent(self) -> "Threat":
-        """Without what only the damage depended on, so that the odds see more hits as alike."""
-        return replace(self, amount=None, blow=replace(self.blow, damage=None, critical=False, id=None))
 
     @property
     def written(self) -> str:

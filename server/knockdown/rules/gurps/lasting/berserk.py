@@ -34,3 +34,5 @@ def end(fighter: Fighter, _: object = None) -> None:
     consciousness.stay_conscious(fighter)
     if fighter.state.hp <= -fighter.hp_max:
         death.check(fighter, min(death.LAST_CHECK, -fighter.state.hp // fighter.hp_max))
+        if fighter.has("dead"):
+            death.note_destruction(fighter)

@@ -11,12 +11,15 @@ from knockdown.rules.gurps.success import Check, ht_check, roll, with_criticals
 WORST_LOSS = 3
 
 
-def open_wound(fighter: Fighter, threat: Threat, major: bool) -> None:
-    bleeds, kind = threat.blow.bleeds, threat.type
-    if bleeds is None:
-        bleeds = fighter.options.bleeding and (kind == "cut" or kind in POINTED or (major and kind in ("burn", "cor")))
-    if not bleeds:
-        return
+def is_caused(fighter: Fighter, threat: Threat, major: bool, penetrated: bool) -> bool:
+    if threat.blow.bleeds is not None:
+        return threat.blow.bleeds
+    if not (penetrated and fighter.options.bleeding):
+        return False
+    return threat.type == "cut" or threat.type in POINTED or (major and threat.type in ("burn", "cor"))
+
+
+def open_wound(fighter: Fighter) -> None:
     if fighter.traits.no_blood:
         fighter.step("tolerance.no-blood", "No Blood: the wound does not bleed.")
     else:
