@@ -16,11 +16,8 @@ class Inbox:
 
     def __init__(self, socket: web.WebSocketResponse) -> None:
         self._socket = socket
-        self._early: deque[Any] = deque()
+        self.early: deque[Any] = deque()  # read during a call, and so to be answered first
         self._reading: asyncio.Task[None] | None = None
-
-    async def next(self) -> Any:
-        return self._early.popleft() if self._early else await self._socket.receive()
 
     async def during(self, call: Awaitable[bytes | None]) -> bytes | None:
         """The call's reply. If the client leaves first, the call is cancelled, and ConnectionResetError raised."""
@@ -45,15 +42,15 @@ class Inbox:
         await asyncio.wait([reading])
 
     async def _read(self, wanted: asyncio.Timeout) -> None:
-        held = sum(len(message.data) for message in self._early)
+        held = sum(len(message.data) for message in self.early)
         with suppress(ConnectionError):
             while (message := await self._next_if_room(held)).type in (WSMsgType.TEXT, WSMsgType.BINARY):
-                self._early.append(message)
+                self.early.append(message)
                 held += len(message.data)
         wanted.reschedule(0)
 
     async def _next_if_room(self, held: int) -> Any:
-        while held > limits.MAX_MESSAGE_BYTES or len(self._early) >= limits.MAX_READ_AHEAD:
+        while held > limits.MAX_MESSAGE_BYTES or len(self.early) >= limits.MAX_READ_AHEAD:
             await self._socket.pong()  # asks for no answer, and fails if the other end has gone
             await asyncio.sleep(1)
         return await self._socket.receive()

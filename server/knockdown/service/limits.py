@@ -26,7 +26,6 @@ LAST_LOG_SECONDS = 1.0  # for the last lines to be written, on stopping
 LONG_CALL_SECONDS = 0.05  # after this, the socket is watched in case its client leaves
 GARBAGE_SECONDS = 1.0  # between looks at how memory has grown
 YOUNG_SWEEPS = 20  # in that time, of the newest objects only, so that each is a short stop
-TIME_SLICE_SECONDS = 0.002  # how long one connection may run before the others have a turn
 
 
 def most_silent_seconds() -> int:
