@@ -49,5 +49,6 @@ export async function fightOf({ turns, started, turn }, notes) {
   const isHostile = (/** @type {Json} */ { side }) => Number(side === t("ahead.hostile"));
   joins.sort((one, other) => isHostile(one) - isHostile(other) || one.who.localeCompare(other.who));
   const commands = [...joins, ...order];
-  return (await call("fight.play", { ruleset: host.ruleset, options: rulesInForce(), commands, seed: "look" })).fight;
+  const options = { ...host.simulated?.(), ...rulesInForce() };
+  return (await call("fight.play", { ruleset: host.ruleset, options, commands, seed: "look" })).fight;
 }

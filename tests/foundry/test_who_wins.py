@@ -121,5 +121,7 @@ async def test_other_systems_give_their_arms_and_say_what_is_missing(open_table,
         await table.fight(gm, armed, unarmed)
         sheet = (await simulated(gm))[0]["combatant"]
         assert {name: sheet[name] for name in read} == read
+        options = json.loads(await gm.page.evaluate("asked"))["params"]["fight"]["options"]
+        assert options.get("allocation") == ("in_order" if world[0] == "twodsix" else None)
         for words in ("Club is left out", note, "never attacks"):
             await expect(gm.window).to_contain_text(words)

@@ -60,7 +60,11 @@ def traveller(pick):
     sheet |= some(pick, stats=[{"str": 3, "dex": 2, "end": 3}], armor=[{"rigid": 1}, {"flexible": 1}])
     later = [hit(), hit(), hit(), ROUND, ROUND, wait(pick, 20, 700), {"kind": "combat_end"}]
     options = some(pick, base=["cepheus"], stopping_power=[True], amputation=["auto"], severity=["total"])
-    return sheet, [hit(), *pick.sample(later, pick.randint(1, 2))], options | some(pick, allocation=["player"])
+    return (
+        sheet,
+        [hit(), *pick.sample(later, pick.randint(1, 2))],
+        options | some(pick, allocation=["player", "in_order"]),
+    )
 
 
 def d6(pick):

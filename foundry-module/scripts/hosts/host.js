@@ -69,6 +69,7 @@
  * @property {(actor: Actor) => Json} [defending] what the host knows of the defender's turn, as fields for an `attacked`
  * @property {(actor: Actor, tell: (note: string) => void) => Json} [arms] the fields that a combatant needs to fight by
  *   itself, such as `weapons`. `tell` shows the GM what could not be read.
+ * @property {() => Json} [simulated] options by which a simulation does what the host does itself in play
  *
  * @typedef {Essentials & Partial<Quirks>} Host
  */
@@ -101,6 +102,7 @@ const OPTIONAL = [
   "checkRolls",
   "defending",
   "arms",
+  "simulated",
 ];
 
 /** @param {unknown} value */

@@ -50,6 +50,7 @@ export const twodsix = {
   check: () => [{ ok: true, text: t("twodsix.captured", { base: base() }) }],
 
   arms,
+  simulated: () => ({ allocation: "in_order" }),
 
   combatant(actor, pools) {
     const full = fullOf(actor);

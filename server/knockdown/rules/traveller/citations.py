@@ -58,4 +58,5 @@ RULES = {
     "TR-R26": Rule(
         OURS, "Each point of armor piercing cancels a point of armor, rigid first. It adds no damage.", True
     ),
+    "TR-R27": Rule(OURS, "By option, every wound fills END, then STR, then DEX, as in Twodsix.", True),
 }

@@ -127,7 +127,7 @@ SoFar = tuple[Triple | None, tuple[int, ...], int, int]
 
 @lru_cache(maxsize=512)
 def _by_effect(stats: Triple | None, flat: int, least: int) -> Sort:
-    """Throws are alike if they leave the same stats; for first blood, if they have the same total."""
+    """Throws are alike if they leave the same stats; for damage that goes on whole, if they have the same total."""
 
     def add(so_far: SoFar, face: int) -> SoFar:
         left, last, total, sixes = so_far
@@ -148,11 +148,9 @@ def roll_damage(v: Victim, threat: Threat) -> Damage:
     dice, flat, least = threat
     if dice is None:
         return Damage((), max(flat, least))
-    first_blood, flat = v.state.stats == v.full, flat + dice.add
+    goes_whole, flat = v.state.stats == v.full or v.options.allocation == "in_order", flat + dice.add
     roll = v.prepare("damage")
-    alike = (
-        None if v.options.allocation == "player" else _by_effect(None if first_blood else v.state.stats, flat, least)
-    )
+    alike = None if v.options.allocation == "player" else _by_effect(None if goes_whole else v.state.stats, flat, least)
     total = v.throw(roll, dice, alike, by_faces=True) - dice.add
     if roll.faces:
         return _from_faces(roll.faces, flat, least)
@@ -181,6 +179,10 @@ def onto_highest(before: Triple, damage: Damage) -> Triple:
 def allocate(v: Victim, damage: Damage) -> None:
     state, before = v.state, v.shown()
     first_blood = state.stats == v.full
+    if v.options.allocation == "in_order":
+        _place(v, damage.total, "in_order")
+        v.step("TR-R27", f"{damage.total} damage: {before} to {v.shown()}.")
+        return
     if first_blood:
         _place(v, damage.total, "end" if v.cepheus else "pick")
     elif v.options.allocation == "player":
@@ -205,6 +207,8 @@ def _place(v: Victim, amount: int, how: str) -> None:
         stats = list(v.state.stats)
         if len(left) == 1 or (how == "end" and END in left):
             index = left[-1]
+        elif how == "in_order":
+            index = next(each for each in TIES if each in left)
         elif how == "pick":
             picked = _PICKS[len(left)]
             index = left[picked(v.roll("pick", ONE_DIE, picked))]

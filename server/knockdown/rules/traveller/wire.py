@@ -122,7 +122,8 @@ class Options(Input, frozen=True):
         Annotated[int, Meta(ge=1, le=MAX_DICE)], form("Most dice that reach a person", "Not under Cepheus.")
     ] = 3
     allocation: Annotated[
-        Literal["highest", "player"], form("Where later wounds go", "To the highest stat, or where the player says.")
+        Literal["highest", "player", "in_order"],
+        form("Where later wounds go", "To the highest stat; where the player says; or all to END, then STR, then DEX."),
     ] = "highest"
     severity: Annotated[
         Literal["this_hit", "total"],
