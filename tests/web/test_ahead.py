@@ -82,6 +82,8 @@ async def test_advice_is_two_taps_and_a_table_gives_it_to_players_by_leave(open_
     lands, out = (f"{float(Fraction(best[each])):.1%}" for each in ("lands", "out"))
     await gm.tap("Odds of this attack")
     await expect(gm.dialog.get_by_role("table", name="Axe")).to_contain_text("1 blow lands", timeout=20_000)
+    await expect(gm.dialog.get_by_role("status")).to_contain_text("Location: torso.")
+    await expect(gm.dialog).not_to_contain_text("Estimated")
     await gm.tap("Close")
     await gm.tap("Advice")
     await expect(gm.dialog.locator(".advised").first).to_contain_text(
@@ -105,3 +107,24 @@ async def test_advice_is_two_taps_and_a_table_gives_it_to_players_by_leave(open_
     await ann.tap(ann.dialog.locator(".advised").first)
     await ann.changed(revision)
     assert (await ann.view())["log"][-1]["commands"] == [best["command"]]
+
+
+async def test_a_long_burst_at_a_stunned_foe_is_estimated_and_advice_goes_by_injury(phone):
+    gun = {"name": "Gun", "skill": 22, "damage": "3d pi", "range": "160/1700", "rof": 20, "rcl": 1}
+    ann, orc = ({**each["combatant"], "weapons": [gun]} for each in (ANN, ORC))
+    await phone.play(ANN | {"combatant": ann}, ORC | {"combatant": orc | {"conditions": ["stunned"]}}, START)
+    await phone.show("move")
+    await phone.tap("Advice")
+    await expect(phone.dialog.locator(".advised").first).to_contain_text(re.compile(r"\d injury"), timeout=60_000)
+    await phone.tap("Close")
+    await phone.move.get_by_label("Shots").fill("20")
+    await phone.move.get_by_role("radio", name="Random").press("Enter")
+    await phone.tap("Odds of this attack")
+    note = re.compile(r"Estimated from [\d,]+ runs, to within about \d+\.\d points")
+    await expect(phone.dialog.get_by_text(note)).to_be_visible(timeout=60_000)
+    await expect(phone.dialog.get_by_role("rowheader")).to_have_text(
+        ["No blow lands", "Still up", "Stunned", "Unconscious", "Dead"]
+    )
+    await phone.dialog.get_by_text("Also").click()
+    for row in ("Crippled", "12 blows land"):
+        await expect(phone.dialog.get_by_role("rowheader", name=row)).to_be_visible()

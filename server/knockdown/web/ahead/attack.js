@@ -7,7 +7,7 @@
 
 import { whyNot } from "../../shared_js/batches.js";
 import { button, fill, h } from "../../shared_js/dom.js";
-import { bar, outcomeBars, percent, smallPrint } from "../move/odds.js";
+import { bar, conditionBars, outcomeBars, percent, smallPrint } from "../move/odds.js";
 import { openDialog } from "../ui/dialog.js";
 import { attempt } from "../ui/notices.js";
 import { t } from "../ui/words.js";
@@ -37,14 +37,14 @@ function openAnswer(desk, title, work) {
   openDialog(title, content, { onClose: () => closing.abort() }).classList.add("odds");
 }
 
-/** @type {(option: Json, play: () => unknown) => HTMLElement} */
-function optionButton({ label, lands, out, cost }, play) {
+/** @type {(option: Json, isOut: boolean, play: () => unknown) => HTMLElement} */
+function optionButton({ label, lands, out, injury, cost }, isOut, play) {
   const element = button("", play, { class: "advised" });
   fill(
     element,
     h("span", {}, label),
     " ",
-    h("b", {}, percent(out), " ", h("small", {}, "out")),
+    h("b", {}, isOut ? injury.toFixed(1) : percent(out), " ", h("small", {}, isOut ? "injury" : "out")),
     " ",
     h("small", {}, `Lands ${percent(lands)}. `, cost && h("span", { class: "cost" }, `${cost}.`)),
   );
@@ -64,8 +64,9 @@ function openAdvice(desk, target, play) {
     const { options, left_out } = await asking;
     if (!options.length)
       return [left_out.length ? "These attacks are too many to count." : `No attack can reach ${name}.`];
+    const isOut = options.every(({ out }) => out === "1");
     const buttonFor = (/** @type {Json} */ option) =>
-      optionButton(option, () => {
+      optionButton(option, isOut, () => {
         close();
         return attempt(() => play(option.command, option.label));
       });
@@ -74,7 +75,7 @@ function openAdvice(desk, target, play) {
     const safe = options.find(({ cost }) => !cost);
     const rest = options.filter((each) => !best.includes(each) && each !== safe);
     return [
-      "Tap one to make it. Out is stunned or worse.",
+      `Tap one to make it. ${isOut ? `${name} is out anyway, so these go by mean injury.` : "Out is stunned or worse."}`,
       ...best.map(buttonFor),
       ...(safe && !best.includes(safe) ? [h("h3", {}, "The best that costs no defense"), buttonFor(safe)] : []),
       rest.length > 0 &&
@@ -84,13 +85,13 @@ function openAdvice(desk, target, play) {
   });
 }
 
-/** @type {(desk: Desk, target: string, attacks: Attack[]) => void} */
-function openOdds(desk, target, attacks) {
+/** @type {(desk: Desk, target: string, attacks: Attack[], part: string) => void} */
+function openOdds(desk, target, attacks, part) {
   const { fight } = desk.view;
-  const { name } = fight.fighters[target];
+  const { name, combatant } = fight.fighters[target];
   openAnswer(desk, `Odds against ${name}`, async (signal) => {
     /** @type {Child[]} */
-    const drawn = ["With the part and the options that you have chosen."];
+    const drawn = [`${part ? `Location: ${part}. ` : ""}With the options that you have chosen.`];
     for (const { label, command } of attacks) {
       try {
         const odds = await desk.call("fight.odds", { fight, commands: [command], sample: true }, signal);
@@ -98,8 +99,16 @@ function openOdds(desk, target, attacks) {
         const landing = hits.map(([count, share]) =>
           bar(count === "1" ? "1 blow lands" : `${count} blows land`, "other", share),
         );
-        const rows = [...landing, ...outcomeBars(odds.fighters[target])];
-        drawn.push(h("table", { class: "bars" }, h("caption", {}, label), rows), ...smallPrint(odds));
+        // A long burst would push what it does off a phone's screen.
+        const folded = landing.length > SHOWN_AT_FIRST ? landing : [];
+        const leading = folded.length ? [bar("No blow lands", "other", odds.hits[0] ?? "0")] : landing;
+        const rows = [...leading, ...outcomeBars(odds.fighters[target])];
+        const others = [...conditionBars(desk.game, odds.fighters[target], combatant.conditions), ...folded];
+        drawn.push(
+          h("table", { class: "bars" }, h("caption", {}, label), rows),
+          others.length > 0 && h("details", {}, h("summary", {}, "Also"), h("table", { class: "bars" }, others)),
+          ...smallPrint(odds),
+        );
       } catch (error) {
         signal.throwIfAborted();
         drawn.push(h("p", {}, h("b", {}, `${label}: `), whyNot(error, t)));
@@ -112,9 +121,9 @@ function openOdds(desk, target, attacks) {
 /**
  * @typedef {{label: string, command: Command}} Attack
  * @typedef {(command: Command, label: string) => Promise<unknown>} Play
- * @type {(desk: Desk, target: string, more: {attacks: () => Attack[], play: Play}) => HTMLElement | false}
+ * @type {(desk: Desk, target: string, more: {attacks: () => Attack[], part: () => string, play: Play}) => HTMLElement | false}
  */
-export function aheadButtons(desk, target, { attacks, play }) {
+export function aheadButtons(desk, target, { attacks, part, play }) {
   const isGm = desk.view.role === "gm";
   const small = { class: "small" };
   return (
@@ -123,7 +132,7 @@ export function aheadButtons(desk, target, { attacks, play }) {
       "div",
       { class: "kd-row" },
       button("Advice", () => openAdvice(desk, target, play), small),
-      isGm && button("Odds of this attack", () => openOdds(desk, target, attacks()), small),
+      isGm && button("Odds of this attack", () => openOdds(desk, target, attacks(), part()), small),
     )
   );
 }

@@ -104,7 +104,7 @@ function picture({ parts }, label) {
  */
 export function bodyView(desk, picking, { costs = false } = {}) {
   const element = h("div", { class: "body" });
-  let [asked, shown, parts, mark] = [0, "", /** @type {Part[]} */ ([]), () => {}];
+  let [asked, shown, parts, usual, mark] = [0, "", /** @type {Part[]} */ ([]), "", () => {}];
   /** @param {string} who */
   async function show(who) {
     const mine = ++asked;
@@ -114,7 +114,7 @@ export function bodyView(desk, picking, { costs = false } = {}) {
     try {
       const { body } = await preview(desk, { who });
       if (mine !== asked) return;
-      ({ parts } = body);
+      ({ parts, usual } = body);
       if (!costs) for (const part of body.parts) part.cost = "";
       if (picking?.chosen() && !body.parts.some(({ id }) => id === picking.chosen())) picking.choose("");
       redrawFor(element, [name, body], () => {
@@ -133,7 +133,8 @@ export function bodyView(desk, picking, { costs = false } = {}) {
     shown = who;
     element.removeAttribute("aria-busy");
   }
-  const labelOf = (/** @type {string} */ id) => parts.find((part) => part.id === id)?.label.toLowerCase() ?? id;
+  const labelOf = (/** @type {string} */ id) =>
+    parts.find((part) => part.id === (id || usual))?.label.toLowerCase() ?? id;
   return { element, show, labelOf };
 }
 

@@ -163,7 +163,8 @@ export function movesView(desk) {
     const grid = (/** @type {HTMLElement[]} */ some, kind = "") => h("div", { class: `buttons ${kind}` }, some);
     return [
       target && targetRow(aimed, actor, target),
-      isAttack && aheadButtons(desk, target, { attacks, play }),
+      isAttack &&
+        aheadButtons(desk, target, { attacks, part: () => (hasBody ? body.labelOf(draft.now.location) : ""), play }),
       main,
       hasBody && body.element,
       !hasBody && grid([...major, ...minor]),

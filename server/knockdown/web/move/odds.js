@@ -64,6 +64,12 @@ export const smallPrint = ({ sampled, unresolved }) => [
 export const outcomeBars = ({ outcomes }) =>
   Object.entries(OUTCOMES).map(([kind, label]) => bar(label, kind, outcomes[kind]));
 
+/** What is not an outcome, and may come of it. @type {(game: Description, odds: Json, before?: string[]) => HTMLElement[]} */
+export const conditionBars = (game, { conditions }, before = []) =>
+  game.conditions
+    .filter(({ id }) => id in conditions && !(id in OUTCOMES) && !before.includes(String(id)))
+    .map(({ id, label }) => bar(label, "other", conditions[id]));
+
 /**
  * The same fighter, tougher or frailer. What a gauge has lost stays lost.
  * @type {(game: Description, sheet: Json, value: string | number) => Json}
@@ -83,7 +89,7 @@ function withToughness({ toughness, gauges }, sheet, value) {
 
 /** @type {(desk: Desk, blow: GameEvent, who: string) => Promise<void>} */
 export async function showOdds(desk, blow, who) {
-  const { id, conditions, toughness } = desk.game;
+  const { id, toughness } = desk.game;
   const { fighters, options } = desk.view.fight;
   const { name, combatant: sheet } = fighters[who];
   const ask = (/** @type {Json} */ combatant) =>
@@ -92,17 +98,11 @@ export async function showOdds(desk, blow, who) {
   openDialog(`Odds for ${name}`, () => [now, plot]).classList.add("odds");
   try {
     const odds = await ask(sheet);
-    const others = conditions.filter((each) => each.id in odds.conditions && !(each.id in OUTCOMES));
+    const others = conditionBars(desk.game, odds);
     fill(
       now,
       h("table", { class: "bars" }, h("caption", {}, "After this blow"), outcomeBars(odds)),
-      others.length > 0 &&
-        h(
-          "table",
-          { class: "bars" },
-          h("caption", {}, "Also"),
-          ...others.map((each) => bar(each.label, "other", odds.conditions[each.id])),
-        ),
+      others.length > 0 && h("table", { class: "bars" }, h("caption", {}, "Also"), others),
       smallPrint(odds),
     );
     const columns = [];
