@@ -14,7 +14,7 @@ from click.testing import CliRunner
 import knockdown
 from knockdown.cli import knockdown as command
 from knockdown.sheets.samples import sample_fight, sample_file
-from tests.support import KNOCKDOWN, run_cli
+from tests.support import KNOCKDOWN, ROOT, run_cli
 
 DUEL = ("sample:brenna", "--vs", "sample:orc", "x2")
 
@@ -43,6 +43,7 @@ def test_the_report_points_to_runs_that_can_be_read():
         number = report.partition(f" is a win for {side}")[0].split()[-1]
         story = simulate(*DUEL, "--show", number)
         assert all(words in story for words in ("Round 2\n", "Brenna attacks Orc", f"Won by {side} in"))
+        assert [line.split(":")[0].strip() for line in story.splitlines()[-4:-1]] == ["Brenna", "Orc 1", "Orc 2"]
 
 
 def test_two_set_ups_meet_the_same_dice():
@@ -51,6 +52,18 @@ def test_two_set_ups_meet_the_same_dice():
     assert "second set-up is worse for Heroes" in simulate(
         *DUEL, "--or", "sample:brenna", "dr", 0, "hp", 6, "--runs", 60
     )
+
+
+def test_a_piece_of_armor_is_priced_without_changing_the_rest():
+    fight = json.loads(simulate("sample:brenna", "dr", 6, "on", "torso", *DUEL[1:], "--show", 1, "--json"))["fight"]
+    dr = fight["fighters"]["brenna"]["combatant"]["dr"]
+    assert dr == {"torso": 6, "groin": 4, "skull": 6, "arm": 2, "leg": 2, "foot": 2}
+
+
+def test_a_files_warnings_say_whose_they_are():
+    args = ["simulate", *DUEL[:2], str(ROOT / "tests/sheets/fixtures/ogre-v5.gcs"), "--runs", "1"]
+    warnings = CliRunner().invoke(command, args).stderr.splitlines()
+    assert {each.split(": ")[1].partition(" ")[0] for each in warnings} == {"Grüb"}
 
 
 def test_it_finds_how_many_make_an_even_fight():

@@ -23,6 +23,12 @@ def duel():
     return fight_of(join("ann", weapons=[SWORD]), join("bo", weapons=[SWORD]))
 
 
+def endless(game):
+    """Neither has anything to attack with."""
+    unarmed = {"st": None} if game == "gurps" else {"weapons": []}
+    return fight_of(join("ann", game, **unarmed), join("bo", game, **unarmed), game=game)
+
+
 def simulate(fight, runs, **params):
     return knockdown.call("fight.simulate", {"fight": fight, "runs": runs, "seed": "seed", **params})
 

@@ -3,7 +3,6 @@
 import gc
 import tracemalloc
 from fractions import Fraction
-from itertools import product
 from math import sqrt
 
 import pytest
@@ -16,9 +15,9 @@ from knockdown.fight.simulation.report import chance
 from knockdown.rpc.methods import METHODS
 from knockdown.rules.gurps.combat import styles
 from knockdown.sheets.samples import sample_fight
-from tests.fight.simulating import SWORD, duel, fight_of, simulate, simulation_of
+from tests.fight.simulating import SWORD, duel, endless, fight_of, script_of, simulate, simulation_of
 from tests.fight.table import START, edit, join
-from tests.support import blow, refusal
+from tests.support import refusal
 
 GAMES = ("gurps", "d6", "traveller")
 KILLERS = {
@@ -36,38 +35,30 @@ def assert_near(count, runs, exact):
     assert abs(count / runs - exact) <= 3.5 * sqrt(exact * (1 - exact) / runs), (count / runs, float(exact))
 
 
-def three_dice(lowest, highest, count=3):
-    return Fraction(sum(lowest <= sum(faces) <= highest for faces in product(range(1, 7), repeat=count)), 6**count)
+GUN = {"name": "Gun", "skill": 11, "damage": "3d pi", "range": "150/1850", "rof": 3, "rcl": 2}
+BLASTER, RIFLE = {"name": "Blaster", "skill": "4D", "damage": "4D"}, {"name": "Rifle", "skill": 1, "damage": "3D"}
+FRAIL = {"hp_max": 9, "ht": 9, "dodge": 7, "st": None}
+# What Ann and Bo are. Only a Traveller shoots back, since no wound changes the move that they make.
+EXCHANGES = {
+    "a swing": ("gurps", {"weapons": [SWORD | {"skill": 11, "damage": "4d cut"}]}, FRAIL),
+    "a burst": ("gurps", {"weapons": [GUN], "st": None}, FRAIL | {"dr": 2}),
+    "d6": ("d6", {"weapons": [BLASTER]}, {"weapons": [], "con": "2D", "dodge": None}),
+    "traveller": ("traveller", {"weapons": [RIFLE]}, {"weapons": [RIFLE], "full": {"str": 4, "dex": 4, "end": 4}}),
+}
 
 
-def hits(game):
-    """A weapon, a target, and each way that an attack lands with its exact chance."""
-    if game == "gurps":
-        hit = {"kind": "attacked", "damage": "4d cut"}
-        ways = [(three_dice(3, 4), [hit | {"critical": True}]), (three_dice(5, 11), [hit])]
-        turn = [(share, [*events, {"kind": "turn_start"}]) for share, events in ways]
-        return {"name": "Axe", "skill": 11, "damage": "4d cut"}, {"hp_max": 9, "ht": 9, "dodge": 7}, turn
-    if game == "d6":
-        weapon = {"name": "Axe", "skill": "3D", "damage": "5D", "difficulty": 9}
-        return weapon, {"con": "2D", "perception": "1D"}, [(three_dice(9, 18), [blow(damage="5D")])]
-    target = {"full": {"str": 4, "dex": 4, "end": 4}}
-    return {"name": "Rifle", "skill": 1, "damage": "3D"}, target, [(three_dice(7, 12, 2), [blow(damage="3D")])]
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_frequencies_agree_with_the_exact_odds(game):
-    weapon, target, ways = hits(game)
-    options = {"wild_one": "off"} if game == "d6" else {}
-    joins = [join("ann", game, weapons=[weapon]), {"kind": "join", "who": "bo", "combatant": target}]
-    fight = fight_of(*joins, START | {"order": ["ann", "bo"]}, game=game, options=options)
-    fates = simulate(fight, 2500, max_rounds=1)["fighters"]["bo"]
-    each = [(share, knockdown.odds(game, target, events, options=options)) for share, events in ways]
-    dead = sum(share * Fraction(odds.outcomes["dead"]) for share, odds in each)
-    out = sum(share * Fraction(odds.outcomes["unconscious"]) for share, odds in each)
-    assert min(dead, out) > 0.01
-    assert_near(fates["dead"], 2500, dead)
-    if game != "d6":  # where the incapacitated are out of the fight, though the odds may count them as awake
-        assert_near(fates["unconscious"], 2500, out)
+@pytest.mark.parametrize(("game", "ann", "bo"), EXCHANGES.values(), ids=EXCHANGES)
+def test_frequencies_agree_with_the_exact_odds_of_the_same_exchange(game, ann, bo):
+    joins = [join("ann", game, **ann), join("bo", game, **bo), START | {"order": ["ann", "bo"]}]
+    fight = fight_of(*joins, game=game, options={"wild_one": "off"} if game == "d6" else {})
+    simulation, runs = simulation_of(fight, distance=2, max_rounds=1), 2_000
+    whole_round = max((script_of(simulation, number)["commands"] for number in range(20)), key=len)
+    exact = knockdown.call("fight.odds", {"fight": fight, "commands": whole_round})
+    for who, fates in simulate(fight, runs, distance=2, max_rounds=1)["fighters"].items():
+        for fate in ("unconscious", "dead"):
+            chance_of_it = Fraction(exact["fighters"][who]["outcomes"][fate])
+            assert who == "ann" or chance_of_it > 0.01
+            assert_near(fates[fate], runs, chance_of_it)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -96,8 +87,16 @@ def test_a_handful_of_fights_is_no_verdict():
     assert simulate(duel(), 200)["report"]["verdict"].startswith("Close: ")
 
 
-def test_a_fight_that_cannot_end_is_a_draw_and_says_why():
-    found = simulate(fight_of(join("ann", st=None), join("bo", st=None)), 3, max_rounds=7)
+def test_a_walkover_is_called_one_and_a_foe_who_cannot_die_is_pointed_out():
+    troll = join("bo", weapons=[SWORD | {"damage": "4d cut"}], traits=[{"name": "Supernatural Durability"}])
+    found = simulate(fight_of(join("ann"), troll), 20)
+    assert found["report"]["verdict"] == "One-sided: 100% for Bo."
+    assert found["warnings"][0].startswith("Bo has Supernatural Durability")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_fight_that_cannot_end_is_a_draw_and_says_why(game):
+    found = simulate(endless(game), 3, max_rounds=7)
     assert (found["draws"], found["rounds"], found["turns"], found["wins"]) == (3, {"7": 3}, 42, {"ann": 0, "bo": 0})
     assert found["report"]["verdict"] == "Usually a draw: 100% of fights have no winner."
     assert "Bo has no weapon with a skill and a damage, and so never attacks." in found["warnings"]
@@ -137,24 +136,27 @@ def test_a_bad_request_is_refused_by_name(params, words):
     assert words in refusal("fight.simulate", **{"fight": duel(), "runs": 1, **params}).message
 
 
-def test_a_request_stops_at_the_limit_on_turns(monkeypatch):
+@pytest.mark.parametrize("game", GAMES)
+def test_a_request_stops_at_the_limit_on_turns(monkeypatch, game):
     monkeypatch.setattr(counts, "MAX_SIMULATED_TURNS", 100)
-    found = simulate(fight_of(join("ann", st=None), join("bo", st=None)), 50, max_rounds=20)
+    found = simulate(endless(game), 50, max_rounds=20)
     assert (found["runs"], found["draws"]) == (3, 3)
     assert any(warning.startswith("It stopped after 3 runs") for warning in found["warnings"])
 
 
-def test_it_is_queued_and_pauses_within_a_long_run():
+@pytest.mark.parametrize("game", GAMES)
+def test_it_is_queued_and_pauses_within_a_long_run(game):
     method = METHODS["fight.simulate"]
-    request = method.params(fight_of(join("ann", st=None), join("bo", st=None)), runs=1, max_rounds=200)
+    request = method.params(endless(game), runs=1, max_rounds=200)
     assert method.heavy
     assert sum(1 for _ in method.run(request)) >= 390
 
 
-def test_memory_is_flat_in_the_runs(monkeypatch):
+@pytest.mark.parametrize("game", GAMES)
+def test_memory_is_flat_in_the_runs(monkeypatch, game):
     monkeypatch.setattr(keeping, "MOST_KEPT", 10)
     monkeypatch.setattr(styles, "MOST_KEPT", 10)
-    simulation = simulation_of(duel())
+    simulation = simulation_of(duel() if game == "gurps" else sample(game))
 
     def in_use_after(first, runs):
         finish(counts.count(simulation, "seed", first, runs))

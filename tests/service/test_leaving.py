@@ -16,7 +16,7 @@ from knockdown.fight.simulation.runs import Simulation
 from knockdown.service import limits
 from knockdown.service.app import make_app
 from knockdown.service.session import OneAtATime
-from tests.fight.simulating import duel
+from tests.fight.simulating import endless
 from tests.service.test_limits import BLOW, HEAVY
 from tests.support import rpc
 
@@ -82,15 +82,20 @@ async def test_a_batch_of_odds_stops_when_its_client_leaves(http, monkeypatch, a
     assert len(working) < len(ENDLESS) / 2
 
 
-async def test_a_simulation_lets_a_blow_by_and_stops_when_its_client_leaves(http, monkeypatch):
+@pytest.mark.parametrize(
+    ("method", "game"), [("simulate", "gurps"), ("simulate", "d6"), ("simulate", "traveller"), ("compare", "gurps")]
+)
+async def test_a_simulation_lets_a_blow_by_and_stops_when_its_client_leaves(http, monkeypatch, method, game):
     begun, run = [], Simulation.run
     monkeypatch.setattr(Simulation, "run", lambda *given: begun.append(asyncio.current_task()) or run(*given))
+    set_up = {"fight": endless(game), "max_rounds": 1_000}  # left alone, it makes 1,000 runs of 2,000 turns
+    params = set_up if method == "simulate" else {"first": set_up, "second": set_up}
     async with http.ws_connect("/ws") as connection:
-        await connection.send_json(rpc("fight.simulate", {"fight": duel(), "runs": 10_000}))
+        await connection.send_json(rpc(f"fight.{method}", {**params, "runs": 1_000}))
         await until(lambda: begun)
         assert "result" in await (await http.post("/rpc", json=BLOW)).json()
     await until(begun[0].done)
-    assert len(begun) < 5_000
+    assert len(begun) < 500
 
 
 async def test_calls_sent_during_a_long_one_are_answered_in_order_and_pings_at_once(http, monkeypatch):

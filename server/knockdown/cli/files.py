@@ -19,7 +19,7 @@ def contents(file: BinaryIO) -> bytes:
     return data
 
 
-def character_in(file: BinaryIO, ruleset: str = "gurps") -> dict[str, Any]:
+def character_in(file: BinaryIO, ruleset: str = "gurps", or_else: str = "") -> dict[str, Any]:
     """The combatant in a character file, or in what a command printed with --json, wounds and all."""
     data = contents(file)
     printed = own_combatant(data, ruleset)
@@ -27,7 +27,7 @@ def character_in(file: BinaryIO, ruleset: str = "gurps") -> dict[str, Any]:
         return printed
     sheets = Sheets(data)
     refuse_a_list(sheets, "Save one with `knockdown import FILE --name NAME --json`, and use that")
-    return sheet_from(sheets)
+    return sheet_from(sheets, or_else=or_else)
 
 
 def refuse_a_list(sheets: Sheets, advice: str) -> None:
@@ -36,7 +36,8 @@ def refuse_a_list(sheets: Sheets, advice: str) -> None:
         raise click.ClickException(f"The file holds {len(sheets.names)} characters. {advice}: {every}.")
 
 
-def sheet_from(sheets: Sheets, name: str | None = None) -> dict[str, Any]:
+def sheet_from(sheets: Sheets, name: str | None = None, or_else: str = "") -> dict[str, Any]:
+    """With a `name` to pick, or one to go by if the sheet has none, each warning says whose it is."""
     combatant, warnings = sheets.read(name)
-    warn([f"{combatant['name']}: {each}" for each in warnings] if name else warnings)
+    warn([f"{combatant.get('name') or or_else}: {each}" for each in warnings] if name or or_else else warnings)
     return combatant

@@ -20,11 +20,11 @@ def is_sample(name: str) -> bool:
     return name.lower().startswith(PREFIX)
 
 
-def character_called(name: str, ruleset: str = "gurps") -> dict[str, Any]:
+def character_called(name: str, ruleset: str = "gurps", or_else: str = "") -> dict[str, Any]:
     """From a sample, a file, or `-` for standard input."""
     if not is_sample(name):
         with click.open_file(name, "rb") as file:
-            return character_in(file, ruleset)  # type: ignore[arg-type]
+            return character_in(file, ruleset, or_else)  # type: ignore[arg-type]
     if name.lower() not in samples():
         raise click.ClickException(f"There is no {name!r}. The samples are {listed(samples())}.")
     return character_in(BytesIO(sample_file(name.lower().removeprefix(PREFIX))), ruleset)

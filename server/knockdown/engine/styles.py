@@ -1,7 +1,7 @@
 """How fighters fight when nobody chooses for them. A style only picks moves, which the rules judge as any other."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, ClassVar, Protocol
 
@@ -59,6 +59,11 @@ class Styles(ABC):
 
     @abstractmethod
     def is_armed(self, who: str) -> bool: ...
+
+    def doubts(self, who: str) -> Iterator[str]:
+        """Why the figures may mislead, each to follow their name."""
+        if not self.is_armed(who):
+            yield "has no weapon with a skill and a damage, and so never attacks"
 
     @abstractmethod
     def health(self, bout: Any) -> float:

@@ -64,13 +64,13 @@ class _Command(click.Command):
 def simulate(**flags: Any) -> None:
     """Who wins this fight, how soon, and who goes down?
 
-    Words after a file change that fighter: x5, dr 4, style cunning. The styles are stands ground, retreats, reckless
-    and cunning. With no --vs, FILE is a saved fight, which is played on from where it stands.
+    Words after a file change that fighter: x5, dr 4 on torso, style cunning. The styles are stands ground, retreats,
+    reckless and cunning. With no --vs, FILE is a saved fight, which is played on from where it stands.
 
     \b
       knockdown simulate heroes/*.gcs --vs ogre.gcs
       knockdown simulate sample:brenna sample:cole --vs sample:orc --even
-      knockdown simulate sample:brenna --vs sample:orc x2 --or sample:brenna dr 6
+      knockdown simulate sample:brenna --vs sample:orc x2 --or sample:brenna dr 6 on torso
       knockdown simulate sample:fight --game d6 --seed a --show 1
     """
     _check(flags)

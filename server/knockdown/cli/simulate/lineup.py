@@ -48,7 +48,7 @@ class Lineups:
         scene = Umpire(game_called(self.game), Dicing(), "").scene(Fight(self.game))
         try:
             if file not in self._sheets:
-                sheet = character_called(file, self.game)
+                sheet = character_called(file, self.game, Path(file).stem)
                 self._sheets[file] = {**sheet, "name": sheet.get("name") or Path(file).stem}
         except (KnockdownError, click.ClickException) as error:
             raise click.ClickException(f"{file}: {cause_of(error)}") from None

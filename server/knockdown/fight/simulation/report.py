@@ -89,6 +89,8 @@ def _verdict(sides: list[SideReport], draws: Chance) -> str:
     if overlap or lead < 0.1:
         how = "Too few fights to tell" if overlap and best.wins.high - best.wins.low > 0.25 else "Close"
         return f"{how}: {listed([f'{each.wins.text} for {each.label}' for each in (best, second)])}."
+    if best.wins.low >= 0.8:
+        return f"One-sided: {best.wins.text} for {best.label}."
     return f"The edge is with {best.label}: {best.wins.text} of fights won."
 
 
@@ -108,5 +110,5 @@ def _setting(simulation: Simulation, runs: int) -> str:
 def doubts(simulation: Simulation) -> list[str]:
     """What a GM should know before trusting the figures."""
     opening = simulation.opening
-    unarmed = [who for who in simulation.sides if opening.can_act(who) and not simulation.styles.is_armed(who)]
-    return [f"{opening.name(who)} has no weapon with a skill and a damage, and so never attacks." for who in unarmed]
+    able = filter(opening.can_act, simulation.sides)
+    return [f"{opening.name(who)} {doubt}." for who in able for doubt in simulation.styles.doubts(who)]

@@ -54,7 +54,7 @@ def retold(simulation: Simulation, number: int, seed: str) -> Job[Retold]:
     labels = {each.id: each.label.lower() for each in simulation.game.description.conditions}
     fates = [
         f"{fighter.name}: {listed([labels[each] for each in fighter.combatant.get('conditions', ())]) or 'up'}"
-        for fighter in fight.fighters.values()
+        for fighter in map(fight.fighters.__getitem__, simulation.sides)
     ]
     return Retold(rounds, end, fates, seed)
 

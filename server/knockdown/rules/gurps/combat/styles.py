@@ -52,6 +52,11 @@ class GurpsStyles(Styles):
     def is_armed(self, who: str) -> bool:
         return bool(usable_modes(self.trials.opening.look(who)))
 
+    def doubts(self, who: str) -> Iterator[str]:
+        yield from super().doubts(who)
+        if self.trials.opening.look(who).traits.durable:
+            yield "has Supernatural Durability, and nobody here uses the weakness that could kill them"
+
     def health(self, bout: Fighter) -> float:
         return bout.state.hp / bout.hp_max
 
