@@ -15,6 +15,7 @@ from knockdown.fight.wire import Played
 from knockdown.rpc.methods import METHODS
 
 Json = Mapping[str, Any]
+_encode, _decode = json.Encoder().encode, json.Decoder().decode
 R = TypeVar("R", bound=Played | Waiting)
 
 
@@ -42,7 +43,7 @@ class FightParams(DiceParams, total=False):
 
 def _plain(value: object) -> Any:
     """Just as a client of the service would get it."""
-    return json.decode(json.encode(value))
+    return _decode(_encode(value))
 
 
 def _run(name: str, params: Json) -> Any:
@@ -82,7 +83,7 @@ def play_params(fight: str | Json, commands: Sequence[Json | str], params: Fight
 
 
 def as_commands(commands: Sequence[Json | str]) -> list[Any]:
-    listed = [commands] if isinstance(commands, str | Mapping) else commands
+    listed = commands if type(commands) is list or not isinstance(commands, str | Mapping) else [commands]
     return [{"kind": "say", "text": each} if isinstance(each, str) else each for each in mended_value(listed)]
 
 

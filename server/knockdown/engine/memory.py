@@ -10,7 +10,7 @@ from knockdown.engine.limits import SHORT_LIST, Name
 from knockdown.engine.reading import read
 
 
-class State(Struct, omit_defaults=True, forbid_unknown_fields=True, tag_field="game"):
+class State(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False, tag_field="game"):
     """All that the rules read and change, and no history: the odds merge states whose fields are equal.
 
     Every field is immutable, so a shallow copy is a snapshot.

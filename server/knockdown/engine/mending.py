@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+_BACKSLASH = ord("\\")  # a number is found much sooner than `bytes`
 _HALF_ESCAPED = re.compile(rb"\\u[dD][89a-fA-F]")
 _HIGH, _LOW = rb"\\ud[89ab][0-9a-f]{2}", rb"\\ud[c-f][0-9a-f]{2}"
 _LONE_ESCAPE = re.compile(rb"%b(?!%b)|(?<!%b)%b" % (_HIGH, _LOW, _HIGH, _LOW), re.IGNORECASE)
@@ -19,7 +20,7 @@ def mended(text: str) -> str:
 
 
 def mended_json(data: bytes) -> bytes:
-    if b"\\" in data and _HALF_ESCAPED.search(data):
+    if _BACKSLASH in data and _HALF_ESCAPED.search(data):
         # Once escaped backslashes are spelled another way, every backslash starts an escape.
         data = _LONE_ESCAPE.sub(rb"\\ufffd", data.replace(b"\\\\", b"\\u005c"))
     return data if data.isascii() else _HALF_ENCODED.sub("\ufffd".encode(), data)

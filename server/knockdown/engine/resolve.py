@@ -1,6 +1,7 @@
 """resolve(combatant, events, options, dice) -> the next combatant and why, or the roll it is waiting for."""
 
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from typing import Any
 
 from knockdown.engine.bout import Bout
@@ -27,7 +28,7 @@ def resolve(ruleset: Ruleset, request: Any, seed: str) -> Job[Done | Waiting]:
         warn_of_unused(bout, request.given, list(source.used))
     now = bout.standing()
     before, after = request.combatant.conditions, bout.state.conditions
-    added = [name for name in after if name not in before] if before else list(after)
+    added = list(filterfalse(before.__contains__, after)) if before else [*after]
     removed = sorted(set(before).difference(after)) if before else []
     name = request.combatant.name or "The target"
     line, summary = tell(bout, name, before, source.rolls)

@@ -1,8 +1,8 @@
 """What happened to a combatant, in a sentence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import filterfalse, groupby
 from typing import Any
 
 from msgspec import Struct
@@ -70,7 +70,7 @@ def _news(bout: Bout[Any], change: _Change | None, rolled: bool) -> list[str]:
     if change:
         phrases += change.seen
     if bout.wounds or bout.injury:
-        painless = [at for at, phrase in enumerate(phrases) if phrase in bout.PAINLESS]
+        painless = _among(phrases, bout.PAINLESS) if phrases and bout.PAINLESS else ()
         if len(phrases) == bout.lead_ups + len(painless):
             phrases.insert(painless[0] if painless else len(phrases), "is hurt" if bout.injury else "is not hurt")
     if phrases:
@@ -82,24 +82,37 @@ def _news(bout: Bout[Any], change: _Change | None, rolled: bool) -> list[str]:
     return list(dict.fromkeys(seen))[:MOST_FACTS]
 
 
+def _among(phrases: list[str], some: Container[str]) -> Sequence[int]:
+    return [at for at, phrase in enumerate(phrases) if phrase in some]
+
+
 def _facts(bout: Bout[Any], change: _Change | None, rolls: Sequence[Roll]) -> list[str]:
     """What the rules told, and then each change of condition that they did not."""
     facts = bout.facts or bout.news or ([] if change else _outcomes(rolls))
-    if len(facts) > 1 and len({fact.partition(" (")[0] for fact in facts}) < len(facts):
+    if len(facts) > 1 and _may_repeat(facts):
         facts = list(_gathered(facts))
     if len(facts) > MOST_FACTS:
         half = MOST_FACTS // 2
         facts = [*facts[:half], f"goes through {len(facts) - MOST_FACTS + 1} more changes", *facts[1 - half :]]
-    if not change:
-        return facts
-    untold = [*change.gained]
-    if change.lost:
-        untold[:0] = [phrase for phrase, hint in change.lost if not any(hint in fact for fact in facts)]
+    return _with_untold(facts, change) if change else facts
+
+
+def _may_repeat(facts: list[str]) -> bool:
+    heads = set()
     for fact in facts:
-        if fact.startswith(tuple(untold)):
-            untold = [phrase for phrase in untold if not fact.startswith(phrase)]
+        heads.add(fact.partition(" (")[0])
+    return len(heads) < len(facts)
+
+
+def _with_untold(facts: list[str], change: _Change) -> list[str]:
+    untold = change.gained
+    if change.lost:
+        untold = (*(phrase for phrase, hint in change.lost if not any(hint in fact for fact in facts)), *untold)
+    for fact in facts:
+        if fact.startswith(untold):
+            untold = tuple(filterfalse(fact.startswith, untold))
     # With no blow or roll to lead up to it, a change of condition is the main news.
-    return untold + facts if all(map(_is_owned, facts)) else facts + untold
+    return [*untold, *facts] if all(map(_is_owned, facts)) else [*facts, *untold]
 
 
 def _outcomes(rolls: Sequence[Roll]) -> list[str]:
@@ -150,8 +163,13 @@ def _is_owned(phrase: str) -> bool:
 def _sentences(name: str, phrases: list[str]) -> str:
     if not phrases:
         return ""
-    if len(phrases) <= MOST_IN_A_SENTENCE and _OWNED not in (sentence := listed(phrases)):
+    sentence = phrases[0] if len(phrases) == 1 else listed(phrases)
+    if len(phrases) <= MOST_IN_A_SENTENCE and _OWNED not in sentence:
         return f"{name} {sentence}."
+    return _several_sentences(name, phrases)
+
+
+def _several_sentences(name: str, phrases: list[str]) -> str:
     sentences = []
     for owned, same in groupby(phrases, _is_owned):
         run = list(same)

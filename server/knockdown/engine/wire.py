@@ -12,7 +12,7 @@ Answer = int | Annotated[list[int], Meta(max_length=4 * MAX_DICE)] | str
 """What `given` holds for a key: a total, the faces, or one of the choices."""
 
 
-class Input(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Input(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """Anything a client sends."""
 
 
@@ -66,7 +66,7 @@ class Request(Input, frozen=True, kw_only=True):
     seed: Name | None = None
 
 
-class Roll(Struct, omit_defaults=True):
+class Roll(Struct, omit_defaults=True, gc=False):
     """One roll or question. `target` is the number to roll against: `base` plus `modifiers`."""
 
     key: str
@@ -158,7 +158,7 @@ class Sent(Struct, gc=False):
     event: Any
 
 
-class Done(Struct, tag_field="status", tag="done"):
+class Done(Struct, gc=False, tag_field="status", tag="done"):
     """The next combatant, and why.
 
     `notes` are the lasting effects in words, and `traits` those that were read. Unless `ticking`, time alone can change

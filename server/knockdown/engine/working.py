@@ -187,13 +187,9 @@ def side_of(die: int) -> str:
     return "right" if die <= 3 else "left"
 
 
-def sum_text(name: str, base: int, modifiers: Sequence[Modifier]) -> str:
-    """`Skill 13 +3 (a good tool) = 16`"""
-    return _sum_text(name, base, *modifiers)
-
-
 @lru_cache(maxsize=512)
-def _sum_text(name: str, base: int, *modifiers: Modifier) -> str:
+def sum_text(name: str, base: int, modifiers: tuple[Modifier, ...]) -> str:
+    """`Skill 13 +3 (a good tool) = 16`"""
     if not modifiers:
         return f"{name} {base}"
     text = f"{name} {base}"

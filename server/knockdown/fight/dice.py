@@ -67,6 +67,8 @@ class FighterDice:
 
 def check_ask(game: Game, dicing: Dicing) -> None:
     asking = dicing.ask
+    if isinstance(asking, bool):
+        return
     lists = {f"ask.{who}": each for who, each in asking.items()} if isinstance(asking, dict) else {"ask": asking}
     for field, purposes in lists.items():
         for index, purpose in enumerate(purposes if isinstance(purposes, list) else ()):

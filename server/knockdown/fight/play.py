@@ -163,21 +163,18 @@ class Umpire:
         return [*own, Move("Next turn", {"kind": "next"}), Move("End the fight", {"kind": "end"})]
 
     def result(self, fight: Fight, outcomes: Sequence[Outcome]) -> Played | Waiting:
-        rolls = [roll for outcome in outcomes for roll in outcome.rolls]
-        steps = [step for outcome in outcomes for step in outcome.steps]
-        notices = {text: notice for outcome in outcomes for text, notice in outcome.notices.items()}
-        used = {key: answer for outcome in outcomes for key, answer in outcome.given.items()}
-        given = self.dicing.given
-        if outcomes and (ask := outcomes[-1].ask):
+        whole = outcomes[0] if len(outcomes) == 1 else _together(fight, outcomes)
+        rolls, steps, notices, used, given = whole.rolls, whole.steps, whole.notices, whole.given, self.dicing.given
+        if ask := whole.ask:
             return Waiting(ask, rolls, steps, list(notices), {**given, **used}, self.seed, list(notices.values()))
         if not given.keys() <= used.keys():
-            notices |= dict.fromkeys(unused_warnings(given, list(used)), UNUSED)
+            notices = notices | dict.fromkeys(unused_warnings(given, list(used)), UNUSED)
         return Played(
             fight=fight,
             legal=self.legal(fight),
-            line=" ".join(outcome.line for outcome in outcomes),
-            summary=" ".join(outcome.summary for outcome in outcomes if outcome.summary),
-            wounds=[wound for outcome in outcomes for wound in outcome.wounds],
+            line=whole.line,
+            summary=whole.summary,
+            wounds=whole.wounds,
             rolls=rolls,
             steps=steps,
             warnings=list(notices),
@@ -203,6 +200,21 @@ class Umpire:
                 problem = f"these make over {MAX_FIGHT_WORK:,} events and rolls. Send fewer at once."
                 raise invalid("commands", problem, OVER_LIMIT)
         return outcomes
+
+
+def _together(fight: Fight, outcomes: Sequence[Outcome]) -> Outcome:
+    return Outcome(
+        fight=fight,
+        commands=[command for outcome in outcomes for command in outcome.commands],
+        line=" ".join(outcome.line for outcome in outcomes),
+        summary=" ".join(outcome.summary for outcome in outcomes if outcome.summary),
+        wounds=[wound for outcome in outcomes for wound in outcome.wounds],
+        rolls=[roll for outcome in outcomes for roll in outcome.rolls],
+        steps=[step for outcome in outcomes for step in outcome.steps],
+        notices={text: notice for outcome in outcomes for text, notice in outcome.notices.items()},
+        given={key: answer for outcome in outcomes for key, answer in outcome.given.items()},
+        ask=outcomes[-1].ask if outcomes else None,
+    )
 
 
 def ids_of(commands: Sequence[Json], default: Callable[[int], int]) -> Iterator[Any]:

@@ -26,6 +26,7 @@ from knockdown.fight.naming import find_fighter
 from knockdown.fight.state import Fight, Fighter
 
 _encode, _decode = json.Encoder().encode, json.Decoder().decode
+_ONLY_TEXT = frozenset([str])
 
 
 def plain(value: object) -> Any:
@@ -78,7 +79,7 @@ class FightScene:
         return self.fight.fighters[who]
 
     def change(self, who: str, **fields: Any) -> None:
-        self.fight.fighters[who] = replace(self[who], **fields)
+        self.fight.fighters[who] = replace(self.fight.fighters[who], **fields)
 
     def name(self, who: str) -> str:
         return self.fight.fighters[who].name
@@ -87,7 +88,7 @@ class FightScene:
         return self.fight.fighters[who].side
 
     def sheet(self, who: str) -> Any:
-        combatant, known = self[who].combatant, self._sheets.get(who)
+        combatant, known = self.fight.fighters[who].combatant, self._sheets.get(who)
         if known is None or known[0] is not combatant:
             with _About(who):
                 known = self._sheets[who] = combatant, read(combatant, self.game.ruleset.combatant, "combatant")
@@ -138,20 +139,24 @@ class FightScene:
         return who
 
     def conditions(self, who: str) -> Sequence[str]:
-        conditions: list[str] = self[who].combatant.get("conditions", [])
-        is_plain = conditions == [] or (type(conditions) is list and all(type(name) is str for name in conditions))
+        conditions: list[str] = self.fight.fighters[who].combatant.get("conditions", [])
+        is_plain = conditions == [] or (type(conditions) is list and _ONLY_TEXT.issuperset(map(type, conditions)))
         return conditions if is_plain else list(self.sheet(who).conditions)  # which names the fault
 
     def all_who_are(self, condition: str) -> Sequence[str]:
         return [who for who in self.order if condition in self.conditions(who)]
 
     def can_act(self, who: str) -> bool:
-        return self[who].status == "fighting" and self.game.tactics.DOWN.isdisjoint(self.conditions(who))
+        return self.fight.fighters[who].status == "fighting" and self.game.tactics.DOWN.isdisjoint(self.conditions(who))
 
     def foes(self, who: str) -> list[str]:
-        side = self[who].side
-        others = (other for other in self.order if other != who and not (side and self[other].side == side))
-        return [other for other in others if self.can_act(other)]
+        fighters = self.fight.fighters
+        side = fighters[who].side
+        return [
+            other
+            for other in self.fight.order
+            if other != who and not (side and fighters[other].side == side) and self.can_act(other)
+        ]
 
     def still_to_act(self) -> list[str]:
         return [who for who in self.order if self[who].went < self.fight.round and self.can_act(who)]
@@ -166,8 +171,10 @@ class FightScene:
             self.change(who, marks=kept)
 
     def tell(self, line: str, summary: str | None = None) -> None:
-        self.lines += filter(None, [line])
-        self.summaries += filter(None, [line if summary is None else summary])
+        if line:
+            self.lines.append(line)
+        if seen := line if summary is None else summary:
+            self.summaries.append(seen)
 
     def end_turn(self) -> None:
         turns.next_turn(self)
@@ -214,8 +221,10 @@ class FightScene:
                 now = bout.standing()
             finally:
                 self._hear(who, bout)
-        combatant = plain(now.combatant)
-        self.change(who, combatant=combatant, effects=now.effects, notes=now.notes, due=now.due, crippled=now.crippled)
+        combatant, fighters = plain(now.combatant), self.fight.fighters
+        fighters[who] = replace(
+            fighters[who], combatant=combatant, effects=now.effects, notes=now.notes, due=now.due, crippled=now.crippled
+        )
         self._finished[who] = combatant, bout
         self.wounds += [{**wound, "who": who} for wound in plain(bout.wounds)] if bout.wounds else ()
         self.tell(*tell(bout, self.name(who), sheet.conditions, self.dice.rolls[rolls:]))

@@ -32,14 +32,14 @@ from knockdown.rpc.method import Method
 from knockdown.rpc.openrpc import ALL_METHODS, WITH_TABLES
 
 
-class Call(Struct):
+class Call(Struct, gc=False):
     jsonrpc: Any = None
     method: Any = None
     params: Raw = Raw(b"{}")
     id: Any = UNSET
 
 
-class Reply(Struct):
+class Reply(Struct, gc=False):
     jsonrpc: str
     id: Any
     result: Any
@@ -219,9 +219,11 @@ def _parse(data: bytes) -> Call | list[Raw]:
         raise KnockdownError(PARSE_ERROR, f"The message is not JSON: {error}") from None
     if depth > limits.MAX_NESTING:
         raise _too_deep()
-    if isinstance(message, list) and not message:
+    if isinstance(message, Call):
+        return message
+    if not message:
         raise KnockdownError(INVALID_REQUEST, "A batch needs at least one call.")
-    if isinstance(message, list) and len(message) > limits.MAX_BATCH:
+    if len(message) > limits.MAX_BATCH:
         raise KnockdownError(OVER_LIMIT, f"A batch holds at most {limits.MAX_BATCH} calls.")
     return message
 

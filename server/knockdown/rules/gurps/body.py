@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import product
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from knockdown.engine.errors import invalid, quoted, unknown
 from knockdown.engine.limits import MAX_NAME
@@ -18,10 +19,10 @@ class Place(Struct, frozen=True, gc=False):
     id: str
     role: str
     side: str | None = None
+    label: str = ""
 
-    @property
-    def label(self) -> str:
-        return self.id.replace("_", " ")
+    def __post_init__(self) -> None:
+        force_setattr(self, "label", self.id.replace("_", " "))
 
     def on(self, side: str) -> "Place":
         return Place(f"{side}_{self.id}", self.role, side)

@@ -1,6 +1,7 @@
 """A GURPS fighter's card and sheet."""
 
 from collections.abc import Iterator, Mapping
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -19,6 +20,7 @@ from knockdown.rules.gurps.wire import Armor, Combatant, Dr, Trait
 KINDS = {"flexible": "flexible", "ablative": "ablative", "semi_ablative": "semi-ablative", "natural": "natural"}
 HANDS = {"right": "right hand", "left": "left hand", "both": "both hands"}
 ALWAYS_DEFENDS = 4  # a defense roll of this or less succeeds whatever the score (B374)
+_shots = attrgetter("shots")
 
 
 class GurpsCards(Cards):
@@ -28,14 +30,17 @@ class GurpsCards(Cards):
             return []
         stance, effects = fighter.state.stance, scene.effects(who)
         tags = [f"Shock -{effects['shock']}"] if effects.get("shock") else []
-        scores = [effects[kind] for kind in ("dodge", "parry", "block") if effects.get(kind) is not None]
+        scores = [score for score in map(effects.get, ("dodge", "parry", "block")) if score is not None]
         if scores and max(scores) < ALWAYS_DEFENDS:
             tags.append("Defends only on a 3 or 4")
         if stance and stance.maneuver in maneuvers.LABELS:
             tags.append(maneuvers.label_of(stance.maneuver, stance.option))
-        if fighter.state.gear or any(weapon.shots for weapon in fighter.sheet.weapons):
+        if fighter.state.gear or any(map(_shots, fighter.sheet.weapons)):
             tags += _weapon_tags(fighter)
-        return tags + [f"{item.name}: not ready" for item in fighter.state.held if not item.ready]
+        for item in fighter.state.held:
+            if not item.ready:
+                tags.append(f"{item.name}: not ready")
+        return tags
 
     def sections(self, bout: Fighter) -> Iterator[Section]:
         sheet = bout.sheet

@@ -12,6 +12,7 @@ from knockdown.engine.wire import Roll
 from knockdown.engine.working import Source
 from knockdown.rules.gurps.body import LOCATIONS, find_place, read_body
 from knockdown.rules.gurps.citations import RULES
+from knockdown.rules.gurps.combat.weapons import Mode
 from knockdown.rules.gurps.conditions import CONDITIONS
 from knockdown.rules.gurps.purposes import PURPOSES
 from knockdown.rules.gurps.state import State
@@ -45,6 +46,7 @@ class Fighter(Bout[State]):
                 raise unknown(f"options.location_aliases.{alias}", "location", target, LOCATIONS.names)
         self.hp_max = sheet.hp_max
         self.fp_max = sheet.fp_max or sheet.ht
+        self.modes: tuple[Mode, ...] | None = None  # see `scores.modes_of`
         self.latest: Roll | None = None  # success roll
         self.fatigued = False  # so the result must state FP
         self._told: dict[tuple[str | int, str], str] = {}

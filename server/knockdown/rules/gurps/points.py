@@ -6,7 +6,8 @@ from knockdown.rules.gurps.wire import LOWEST_POINTS
 
 def lose_hp(fighter: Fighter, injury: int) -> None:
     state = fighter.state
-    state.hp = max(LOWEST_POINTS, state.hp - injury)
+    hp = state.hp - injury
+    state.hp = hp if hp > LOWEST_POINTS else LOWEST_POINTS
     state.came_round = False
     fighter.injury += injury
     update_reeling(fighter)

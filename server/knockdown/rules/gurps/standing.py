@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -34,7 +36,8 @@ class GurpsFighter(Fighter):
         new_hp, new_fp = not sheet.memory or hp != state.hp, not sheet.memory or fp != state.fp
         state.came_round &= hp >= state.hp
         state.hp, state.fp, state.held = hp, fp, sheet.held or ()
-        if sheet.memory or sheet.conditions or hp < self.hp_max or fp < self.fp_max:
+        is_changed = (new_hp or new_fp) if sheet.memory else (hp < self.hp_max or fp < self.fp_max)
+        if is_changed or sheet.conditions or state.conditions:
             self.explaining = False  # this is no event's doing
             edits.take_up(self, new_hp, new_fp)
             self.explaining = True
@@ -65,7 +68,7 @@ class GurpsFighter(Fighter):
             or (state.crippled and crippling.is_mending(self))
         )
         due, notes = self._due(stunned) + timed, self._notes(effects, is_still)
-        if state.gear or (state.held and not all(item.ready for item in state.held)):
+        if state.gear or (state.held and not all(map(_is_ready, state.held))):
             notes += gear.notes(self, modes_of(self))
         crippled = list(map(crippling.as_data, state.crippled)) if state.crippled else []
         return Standing(combatant, effects | figures, due, ticking, notes, self.traits.read, crippled)
@@ -103,7 +106,7 @@ class GurpsFighter(Fighter):
         if state.scars:
             notes.append(f"Scarred: appearance is {counted(state.scars, 'level')} worse.")
         if not is_still and self.is_out():
-            notes += [note for condition, note in _WHILE_OUT.items() if condition in conditions]
+            notes += map(_WHILE_OUT.__getitem__, filter(self.has, _WHILE_OUT))
             return [*notes, "In a coma: needs treatment."] if state.coma else notes
         if effects["shock"]:
             notes.append(f"Shock: -{effects['shock']} to DX and IQ, not to defenses.")
@@ -116,7 +119,7 @@ class GurpsFighter(Fighter):
         if state.off_balance:
             notes.append("Off balance: must Do Nothing next turn.")
         if state.stance:
-            notes += [note for flag, note in _AFTER_A_FUMBLE.items() if getattr(state.stance, flag)]
+            notes += compress(_AFTER_A_FUMBLE.values(), _fumbled(state.stance))
         reeling, tired = "reeling" in conditions, "tired" in conditions
         if reeling or tired:
             limping = reeling and not points.keeps_full_move(self)
@@ -129,6 +132,7 @@ _AFTER_A_FUMBLE = {
     "wide_open": "Guard dropped: -2 to defend until the next turn.",
     "wincing": "In pain: -1 to attack and defend until the next turn.",
 }
+_is_ready, _fumbled = attrgetter("ready"), attrgetter(*_AFTER_A_FUMBLE)
 _WHILE_OUT = {
     "apparently_dead": "Alive, thanks to Hard to Kill.",
     "mortally_wounded": "Healing does not end a mortal wound: surgery does.",

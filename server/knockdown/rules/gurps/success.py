@@ -95,7 +95,8 @@ def attempt(
     if fighter.explaining:
         roll.success, fighter.latest = result.success, roll
         rule, remark = remark_on(total, target, result)
-        fighter.step(rule, f"{roll.label}: {sum_text(check.attribute, check.base, modifiers)}. Rolled {total}{remark}.")
+        summed = sum_text(check.attribute, check.base, tuple(modifiers))
+        fighter.step(rule, f"{roll.label}: {summed}. Rolled {total}{remark}.")
     return result
 
 

@@ -309,7 +309,7 @@ class Request(wire.Request, frozen=True):
     options: Options = Options()
 
 
-class Wound(Struct, omit_defaults=True):
+class Wound(Struct, omit_defaults=True, gc=False):
     event: str | int
     location: str
     injury: int

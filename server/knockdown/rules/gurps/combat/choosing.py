@@ -28,7 +28,7 @@ def candidates(fighter: Fighter, weapon: str | None, mode: str | None, shooting:
     modes = list(scores.modes_of(fighter))
     if weapon is not None:
         wanted = gear.key_of(weapon)
-        named = [each for each in modes if wanted in (each.key, fold(each.label))]
+        named = [each for each in modes if wanted == each.key or wanted == fold(each.label)]
         named = named or [each for each in modes if wanted == fold(each.weapon.mode) or wanted in each.key]
         if not named and modes:
             raise unknown("weapon", "weapon", weapon, dict.fromkeys(each.weapon.name for each in modes))
@@ -63,8 +63,7 @@ def candidates(fighter: Fighter, weapon: str | None, mode: str | None, shooting:
 def weapon_for(fighter: Fighter, weapon: str | None, mode: str | None, shooting: bool | None) -> Mode:
     """Of one weapon's modes the first will do. Between weapons it will not guess."""
     modes = candidates(fighter, weapon, mode, shooting)
-    names = list(dict.fromkeys(each.weapon.name for each in modes))
-    if len(names) > 1:
+    if len(modes) > 1 and len(names := list(dict.fromkeys(each.weapon.name for each in modes))) > 1:
         raise invalid("weapon", f"missing. Say which: {listed(names, 'or')}.", word="ambiguous", choices=names)
     return modes[0]
 

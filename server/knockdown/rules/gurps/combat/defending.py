@@ -114,7 +114,7 @@ def _try_a_defense(fighter: Fighter, incoming: Incoming) -> Incoming:
     options = open_to(fighter, attack, incoming.failed)
     if not options.legal:
         return incoming
-    asked = fighter.ask("defense_choice", options.choices, "Which second defense" if incoming.failed else "")
+    asked = fighter.ask("defense_choice", options.choices(), "Which second defense" if incoming.failed else "")
     chosen = options.take(str(asked.choice), asked.key)
     if chosen is None:
         fighter.lead_up("does not defend", "does not defend")

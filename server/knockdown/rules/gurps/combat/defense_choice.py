@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Hashable, Iterator
-from functools import cached_property
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.state import State
 from knockdown.rules.gurps.wire import Attacked
 
+_score = attrgetter("trial.target")
 KINDS = ("dodge", "parry", "block", "none")
 EXTRAS = ("retreat", "drop", "feverish", "acrobatic")
 _EXTRA = re.compile(rf"[+\s_,]+(?:and )?({'|'.join(EXTRAS)})$", re.IGNORECASE)
@@ -58,15 +59,18 @@ class Open:
     def __init__(self, fighter: Fighter, attack: Attacked, tried: str = "") -> None:
         self.fighter, self.attack = fighter, attack
         self.weapons = defenses.parries(fighter, attack)
-        parries = {f"parry:{key}": each for key, each in self.weapons.items()}
-        self.all = {"dodge": defenses.dodge(fighter, attack), **parries, "block": defenses.block(fighter, attack)}
+        self.all: dict[str, Defense | str] = {"dodge": defenses.dodge(fighter, attack)}
+        for key, parry in self.weapons.items():
+            self.all[f"parry:{key}"] = parry
+        self.all["block"] = defenses.block(fighter, attack)
         if tried and not (tried == f"parry:{BARE_HAND}" and gear.free_hands(fighter) > 1):
             same = [name for name, each in self.all.items() if isinstance(each, Defense) and each.name == tried]
             self.all |= dict.fromkeys(same, "The second defense must be a different one.")
-        legal = [each for each in self.all.values() if isinstance(each, Defense)]
-        self.legal = sorted(legal, key=lambda each: -each.trial.target)
+        self.legal = [each for each in self.all.values() if isinstance(each, Defense)]
+        self.legal.sort(key=_score, reverse=True)
         if not fighter.sheet.tracks_held:
             self.legal.sort(key=self._is_spare)
+        self._default = ""
         self._taken: dict[str, Chosen | None] = {}
 
     def _is_spare(self, defense: Defense) -> bool:
@@ -113,9 +117,13 @@ class Open:
             offers.append(Option("+acrobatic", "Acrobatic Dodge: +2 or -2", only=dodges))
         return offers
 
-    @cached_property
     def choices(self) -> Choices:
-        return Choices(self.default(), self._options, lambda answer: read_answer(answer, self.weapons) is not None)
+        """Not kept here: they refer back to this, and the fighter would then wait for the garbage collector."""
+        self._default = self._default or self.default()
+        return Choices(self._default, self._options, self._accepts)
+
+    def _accepts(self, answer: str) -> bool:
+        return read_answer(answer, self.weapons) is not None
 
     def _why_not(self, extra: str, kind: str) -> str | None:
         fighter, stance = self.fighter, gear.stance_of(self.fighter)
@@ -137,6 +145,8 @@ class Open:
         return self._taken[answer]
 
     def _read(self, answer: str, key: str) -> Chosen | None:
+        if answer == self.legal[0].kind:  # as it is by default
+            return Chosen(self.legal[0], frozenset())
         kind, weapon, extras = read_answer(answer, self.weapons) or ("none", "", frozenset())
         if kind == "none":
             return None

@@ -93,20 +93,25 @@ def _shield_db(fighter: Fighter, attack: Attacked) -> int:
     return max(0, fighter.sheet.db - 1) if hanging else fighter.sheet.db * shield.ready
 
 
-def _for_all(fighter: Fighter, attack: Attacked) -> Iterator[Factor]:
-    stance, posture = stance_of(fighter), posture_of(fighter)
-    if fighter.sheet.db:
-        yield Factor("defense.db", "shield", _shield_db(fighter, attack))
-    if posture != "standing":
+def _for_conditions(fighter: Fighter) -> Iterator[Factor]:
+    if (posture := posture_of(fighter)) != "standing":
         yield Factor("posture.table", posture, POSTURES[posture].defense)
     if fighter.state.guard_down or fighter.is_stunned():
         yield Factor("defense.stunned", "stunned" if fighter.is_stunned() else "just out of stun", DEFENSE_PENALTY)
-    elif state := fighter.state.conditions and afflictions.why_helpless(fighter):
-        yield Factor("affliction.conditions", str(state), DEFENSE_PENALTY)
-    for ailment in afflictions.suffered(fighter) if fighter.state.conditions else ():
+    elif state := afflictions.why_helpless(fighter):
+        yield Factor("affliction.conditions", state, DEFENSE_PENALTY)
+    for ailment in afflictions.suffered(fighter):
         yield Factor("affliction.conditions", ailment.label.lower(), ailment.defense)
     if fighter.has("blind"):
         yield Factor("defense.unseen", "blind", -4)
+
+
+def _for_all(fighter: Fighter, attack: Attacked) -> Iterator[Factor]:
+    stance = stance_of(fighter)
+    if fighter.sheet.db:
+        yield Factor("defense.db", "shield", _shield_db(fighter, attack))
+    if fighter.state.conditions or fighter.state.guard_down:
+        yield from _for_conditions(fighter)
     if shaken := 2 * (stance.stumbling + stance.wide_open) + stance.wincing:
         yield Factor("critical.miss", "after a critical miss", -shaken)
     if attack.side in ("left", "right") and "Peripheral Vision" not in fighter.traits.levels:
@@ -250,10 +255,10 @@ def parries(fighter: Fighter, attack: Attacked) -> dict[str, Defense | str]:
     """For each weapon that ever parries, its best mode, or why it cannot now."""
     found: dict[str, Defense | str] = {}
     against_missiles = scores.skill_level(fighter.sheet, "Parry Missile Weapons") if attack.by == "missile" else None
-    knows_judo = scores.skill_level(fighter.sheet, "Judo") is not None
+    sheet = fighter.sheet
+    knows_judo = (scores.skill_level(sheet, "Judo") if sheet.skills else sheet.judo) is not None
     for mode in scores.modes_of(fighter) + (JUDO,) * knows_judo:
-        base = _parry_score(fighter, mode, mode.parry) if mode.parry else None
-        if mode.parry is None or base is None:
+        if mode.parry is None or (base := _parry_score(fighter, mode, mode.parry)) is None:
             continue
         if stance_of(fighter).maneuver == "move_and_attack":
             option: Defense | str | None = f"{fighter.name} cannot parry after a Move and Attack."

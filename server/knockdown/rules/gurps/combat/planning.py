@@ -1,5 +1,6 @@
 """An attack before its dice: whether it is allowed, its effective skill, and what it will do."""
 
+from functools import lru_cache
 from math import ceil
 
 from msgspec import Struct
@@ -60,6 +61,8 @@ def skill_with(fighter: Fighter, mode: Mode, attack: Attack) -> tuple[int, list[
 
 
 def bonuses(attack: Attack) -> list[Factor]:
+    if not attack.modifiers:
+        return []
     given = (attack.modifiers,) if isinstance(attack.modifiers, Bonus) else attack.modifiers
     return [Factor("roll.situation", each.reason, each.value) for each in given]
 
@@ -91,7 +94,7 @@ def before_maneuver(fighter: Fighter, turn: Turn, mode: Mode, attack: Attack, ta
         turn.forbid(
             f"{gear.label_of(mode)} cannot be aimed at the {target.place.role}: only a point, a shot or a beam can."
         )
-    return Trial("attack", f"Attack with {gear.name_of(mode)}", "skill", base, tuple(factors))
+    return Trial("attack", f"Attack with {gear.name_of(mode)}", "skill", base, counting(factors))
 
 
 def why_not_with(fighter: Fighter, mode: Mode) -> str | None:
@@ -167,7 +170,8 @@ def why_no_technique(fighter: Fighter, turn: Turn, attack: Attack) -> str | None
 
 def finished(turn: Turn, attack: Attack, trial: Trial, capped: bool = False) -> Trial:
     """The cap comes after every modifier."""
-    trial = replace(trial, factors=counting(trial.factors))
+    if trial.factors:
+        trial = replace(trial, factors=counting(trial.factors))
     if capped and trial.target > MOST_ON_THE_MOVE:
         cap = Factor("move-attack.melee", f"capped at {MOST_ON_THE_MOVE}", MOST_ON_THE_MOVE - trial.target)
         trial = replace(trial, factors=(*trial.factors, cap))
@@ -189,15 +193,21 @@ def feinted(fighter: Fighter, attack: Attack, target: Target) -> int:
 def attacked_by(
     fighter: Fighter, turn: Turn, mode: Mode, attack: Attack, target: Target, damage: str | int
 ) -> Attacked:
+    penalty = penalty_from(attack.deceptive, attack.telegraphic) + feinted(fighter, attack, target)
+    return _attacked(turn.who, mode, attack, damage, penalty)
+
+
+@lru_cache(maxsize=256)
+def _attacked(who: str, mode: Mode, attack: Attack, damage: str | int, penalty: int) -> Attacked:
     weapon = mode.weapon
     return Attacked(
         damage=damage,
         location=attack.location,
         by=mode.by,
-        penalty=penalty_from(attack.deceptive, attack.telegraphic) + feinted(fighter, attack, target),
+        penalty=penalty,
         side=attack.side,
         unaware=attack.unaware,
-        attacker=turn.who,
+        attacker=who,
         weapon=weapon.name,
         mode=weapon.mode,
         unarmed=bool(mode.limb) and mode.is_melee,
@@ -219,8 +229,9 @@ def _melee(fighter: Fighter, turn: Turn, mode: Mode, attack: Attack, target: Tar
         turn.forbid("Cover counts only against a ranged attack. In melee, give a modifier for it.")
     if mode.limb == "leg" and posture_of(fighter) in ("kneeling", "crawling"):
         turn.forbid(f"{fighter.name} is {posture_of(fighter)}, and cannot kick.")
-    factors = (*trial.factors, *modifiers.melee(fighter, attack, turn.maneuver, turn.option, target))
-    trial = finished(turn, attack, replace(trial, factors=factors), capped=turn.maneuver == "move_and_attack")
+    if more := tuple(modifiers.melee(fighter, attack, turn.maneuver, turn.option, target)):
+        trial = replace(trial, factors=trial.factors + more)
+    trial = finished(turn, attack, trial, turn.maneuver == "move_and_attack")
     if mode.weapon.powered and (turn.option == "strong" or attack.mighty):
         turn.forbid(f"{gear.label_of(mode)} does not do thrust or swing damage.")
     damage, notes = harm.damage_with(fighter, mode, attack, turn.option == "strong", turn.waited)

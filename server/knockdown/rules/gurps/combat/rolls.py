@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -18,6 +19,9 @@ class Factor(Struct, frozen=True, gc=False):
     value: int
 
 
+_value = attrgetter("value")
+
+
 class Trial(Struct, frozen=True, gc=False):
     """A roll, with all that bears on it."""
 
@@ -29,7 +33,7 @@ class Trial(Struct, frozen=True, gc=False):
 
     @property
     def target(self) -> int:
-        return self.base + sum([factor.value for factor in self.factors]) if self.factors else self.base
+        return sum(map(_value, self.factors), self.base) if self.factors else self.base
 
 
 class Thrown(Struct, frozen=True, gc=False):
@@ -48,7 +52,7 @@ class Thrown(Struct, frozen=True, gc=False):
 
 
 def counting(factors: Iterable[Factor]) -> tuple[Factor, ...]:
-    return tuple([factor for factor in factors if factor.value])
+    return tuple(filter(_value, factors))
 
 
 @lru_cache(maxsize=1024)
@@ -80,5 +84,6 @@ def throw(
     if fighter.explaining:
         roll.success = result.success
         rule, remark = remark_on(total, max(target, 3), result)
-        fighter.step(rule, f"{trial.label}: {sum_text(trial.skill, trial.base, modifiers)}. Rolled {total}{remark}.")
+        summed = sum_text(trial.skill, trial.base, tuple(modifiers))
+        fighter.step(rule, f"{trial.label}: {summed}. Rolled {total}{remark}.")
     return Thrown(total, target, result)

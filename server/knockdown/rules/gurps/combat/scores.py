@@ -73,9 +73,13 @@ def strength(fighter: Fighter, why: str) -> int:
 
 def modes_of(fighter: Fighter) -> tuple[Mode, ...]:
     """Anyone with ST and DX whose sheet lists no natural attack can still punch and kick."""
-    sheet = fighter.sheet
-    dx = sheet.dx if sheet.st and fighter.body.arms == 2 else None
-    return _modes(sheet.weapons, dx, tuple(sheet.skills.items()) if sheet.skills and dx is not None else ())
+    if fighter.modes is None:
+        sheet = fighter.sheet
+        dx = sheet.dx if sheet.st and fighter.body.arms == 2 else None
+        fighter.modes = _modes(
+            sheet.weapons, dx, tuple(sheet.skills.items()) if sheet.skills and dx is not None else ()
+        )
+    return fighter.modes
 
 
 @lru_cache(maxsize=64)

@@ -11,7 +11,7 @@ Counts = Annotated[tuple[tuple[Name, Tally], ...], SHORT_LIST]
 """A number for each weapon, by its folded name."""
 
 
-class Remembered(Struct, frozen=True, cache_hash=True, omit_defaults=True, forbid_unknown_fields=True):
+class Remembered(Struct, frozen=True, cache_hash=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     pass
 
 

@@ -121,7 +121,7 @@ def as_rolled(fighter: Fighter, defense: Defense, ours: Trial, score: int) -> Tr
     factors = counting([Factor("parry.repeat", "earlier parries, not on the sheet", unseen)])
     trial = replace(ours, skill="the sheet's", base=score, factors=factors)
     if trial.target != ours.target:
-        working = sum_text(ours.skill, ours.base, [Modifier(each.reason, each.value) for each in ours.factors])
+        working = sum_text(ours.skill, ours.base, tuple(Modifier(each.reason, each.value) for each in ours.factors))
         fighter.warn(f"{ours.label} was judged against {trial.target}. Knockdown makes it {working}.", "sheet_score")
     return trial
 

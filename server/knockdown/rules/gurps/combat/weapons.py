@@ -71,7 +71,7 @@ class Rate(Struct, frozen=True):
     pellets: int = 1
 
 
-class Damage(Struct, frozen=True):
+class Damage(Struct, frozen=True, cache_hash=True):
     """`base` is the whole roll, or what is added to thrust or swing. `rest` is the divisor, type and flags."""
 
     count: int
@@ -84,13 +84,14 @@ class Damage(Struct, frozen=True):
     resist: int | None = None  # of an affliction, which has no dice
 
 
-class Mode(Struct, frozen=True, kw_only=True):
+class Mode(Struct, frozen=True, kw_only=True, cache_hash=True):
     """One way to use a weapon. `problems` bar attacks with it; `remarks` say what was passed over."""
 
     weapon: Weapon
     key: str  # its folded name, which all its modes share
     label: str
     by: By
+    is_melee: bool
     limb: str  # of a natural weapon; empty for one that is held
     damage: Damage | None
     thrusts: bool
@@ -110,10 +111,6 @@ class Mode(Struct, frozen=True, kw_only=True):
     remarks: tuple[str, ...]
     unread: tuple[str, ...]  # the fields that could not be read
     words: str  # its skill, name and mode, folded: any of them may say what kind of weapon it is
-
-    @property
-    def is_melee(self) -> bool:
-        return self.by == "melee"
 
     @property
     def is_flail(self) -> bool:
@@ -221,6 +218,7 @@ def read_damage(text: str) -> tuple[Damage, str]:
     raise ValueError(text)
 
 
+@lru_cache(maxsize=256)
 def written(damage: Damage, add: int = 0) -> str:
     """As a blow takes it."""
     add += damage.add
@@ -289,6 +287,7 @@ def read_mode(weapon: Weapon) -> Mode:
         if weapon.mode and fold(weapon.mode) != fold(weapon.name)
         else weapon.name,
         by=by,
+        is_melee=by == "melee",
         limb=_limb(weapon),
         damage=damage,
         thrusts="thr" in mode or ("sw" not in mode and bool(is_thrust)),

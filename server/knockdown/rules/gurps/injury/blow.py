@@ -83,17 +83,22 @@ def landing(fighter: Fighter, event: Blow) -> Next:
 
 def blow(fighter: Fighter, event: Blow, cause: str = "") -> Next:
     threat = read_threat(fighter, event, cause)
+    rest = _unusual(fighter, threat) if fighter.traits.exceptions or event.tolerance else BLOW(fighter, threat)
+    return in_order(rest, then(_scatter, threat.fragments, threat.explosion or 0)) if threat.fragments else rest
+
+
+def _unusual(fighter: Fighter, threat: Threat) -> Next:
+    """A blow against which some traits may not count."""
+    event = threat.blow
     bypassed = exceptions.bypassed(fighter, threat) if fighter.traits.exceptions and not fighter.has("dead") else ()
     if "Supernatural Durability" in bypassed:  # which its weakness does not switch off
         threat = replace(threat, blow=replace(event, weakness=True))
         bypassed = tuple(name for name in bypassed if name != "Supernatural Durability")
     if event.tolerance is None and not bypassed:
-        rest = BLOW(fighter, threat)
-    else:
-        if event.tolerance and fighter.traits.tolerating(event.tolerance).levels != fighter.traits.levels:
-            fighter.step("tolerance.blow", f"Injury Tolerance for this blow: {event.tolerance.capitalize()}.")
-        rest = _with_other_traits(fighter, event.tolerance, bypassed, then(BLOW, threat))
-    return in_order(rest, then(_scatter, threat.fragments, threat.explosion or 0)) if threat.fragments else rest
+        return BLOW(fighter, threat)
+    if event.tolerance and fighter.traits.tolerating(event.tolerance).levels != fighter.traits.levels:
+        fighter.step("tolerance.blow", f"Injury Tolerance for this blow: {event.tolerance.capitalize()}.")
+    return _with_other_traits(fighter, event.tolerance, bypassed, then(BLOW, threat))
 
 
 def _with_other_traits(fighter: Fighter, tolerance: str | None, bypassed: tuple[str, ...], stage: Stage) -> Next:
@@ -189,7 +194,7 @@ def _strike(fighter: Fighter, landed: Landed) -> Next:
     if lines is None:
         return None
     _wound(fighter, hit)
-    return _after_the_wound(deadly, sequel, lines)
+    return _after_the_wound(deadly, sequel, lines) if sequel or lines else None
 
 
 def _in_effect(fighter: Fighter, hit: Hit) -> Hit:
@@ -263,7 +268,7 @@ def _reel(fighter: Fighter, hit: Hit) -> None:
     knockdown(fighter, hit.place, hit.injury, major=hit.major, crippled=bool(hit.harm), kind=hit.type)
     if "dead" in fighter.state.conditions:
         return
-    if fighter.explaining:
+    if fighter.explaining and (fighter.state.shock or fighter.state.late_shock):
         shock.tell(fighter)
     if hit.kindling:
         fire.kindle(fighter, hit.kindling, hit.place, hit.injury, hit.major)

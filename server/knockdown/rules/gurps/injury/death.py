@@ -7,6 +7,7 @@ from knockdown.rules.gurps.injury import consciousness, items, stun
 from knockdown.rules.gurps.success import Check, Verdict, ht_check, roll, with_criticals
 
 LAST_CHECK, CERTAIN_DEATH, DESTRUCTION = 4, 5, 10  # multiples of HP below zero
+NO_LINES = range(0)
 REMAINS = ("hp", "fp", "held", "gear", "worn", "crippled", "scars", "destroyed")
 
 
@@ -65,7 +66,7 @@ def lines_crossed(fighter: Fighter, injury: int) -> range:
     """The multiples of -HP that the injury just taken has reached, and that call for a roll. 0 HP is the first."""
     hp = fighter.state.hp
     if hp > 0:
-        return range(0)
+        return NO_LINES
     first = 0 if fighter.options.consciousness_timing == "immediate_and_turn_start" else 1
     return range(max(first, -(hp + injury) // fighter.hp_max + 1), min(LAST_CHECK, -hp // fighter.hp_max) + 1)
 

@@ -139,11 +139,12 @@ def wear_off(fighter: Fighter) -> None:
 
 
 def due(fighter: Fighter) -> list[Due]:
-    passes = fighter.state.shaken is not None and fighter.state.shaken.passes
-    return [
-        Due("mental_stun_recovery", _timing(fighter, each), "The fright passes")
-        if passes and each == "mentally_stunned"
-        else owed(fighter, _check(fighter, each), _timing(fighter, each))
-        for each in STUNS
-        if each in fighter.state.conditions
-    ]
+    state, found = fighter.state, []
+    for each in STUNS:
+        if each not in state.conditions:
+            continue
+        if each == "mentally_stunned" and state.shaken and state.shaken.passes:
+            found.append(Due("mental_stun_recovery", _timing(fighter, each), "The fright passes"))
+        else:
+            found.append(owed(fighter, _check(fighter, each), _timing(fighter, each)))
+    return found

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from knockdown.engine.dice import Dice
 from knockdown.engine.names import fold
-from knockdown.rules.gurps.damage import IGNORES_DR, TYPE_NAMES, TYPES, Damage, in_book_form, parse_damage
+from knockdown.rules.gurps.damage import IGNORES_DR, TYPE_NAMES, TYPES, in_book_form, parse_damage
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.wire import Blow
 
@@ -43,7 +43,6 @@ class Threat(Struct, frozen=True, gc=False, kw_only=True):
         return in_book_form(self.amount) if isinstance(self.amount, Dice) else str(self.amount or 0)
 
 
-_NO_MORE = Damage(None)[1:]  # than a number
 _KNOCKBACK = {"normal": 1, "none": 0, "double": 2}
 
 
@@ -53,11 +52,12 @@ def _vulnerability(fighter: Fighter, blow: Blow, kind: str | None) -> int:
 
 def read_threat(fighter: Fighter, blow: Blow, cause: str = "") -> Threat:
     written = blow.damage
-    amount, kind, divisor, flags, fragments, resist = (
-        parse_damage(written, fighter.field("damage"), blow.attacker_st)
-        if isinstance(written, str)
-        else (written, *_NO_MORE)
-    )
+    if isinstance(written, str):
+        amount, kind, divisor, flags, fragments, resist = parse_damage(
+            written, fighter.field("damage"), blow.attacker_st
+        )
+    else:
+        amount, kind, divisor, flags, fragments, resist = written, None, None, (), None, None
     if blow.type is not None:
         named = blow.type if blow.type in TYPE_NAMES else TYPES.read(blow.type, fighter.field("type"))
         if kind and kind != named:
