@@ -70,13 +70,21 @@ def _standing(found: Mapping[str, Any]) -> None:
         say(f"Owed: {due['text']}{target}, {when}.")
 
 
-def _odds(found: Mapping[str, Any]) -> None:
+def say_if_estimated(found: Mapping[str, Any]) -> None:
     if sampled := found.get("sampled"):
         runs, points = sampled["runs"], 100 * sampled["margin"]
         say(f"Too many cases to count. Estimated from {runs:,} runs, to within about {points:.1f} points.")
-    outcomes = found["outcomes"] | ({"unresolved": found["unresolved"]} if found["unresolved"] != "0" else {})
-    _bars("Outcome", {label_of(name): Fraction(chance) for name, chance in outcomes.items()})
+
+
+def outcomes(found: Mapping[str, Any], title: str = "Outcome") -> None:
+    shares = found["outcomes"] | ({"unresolved": found["unresolved"]} if found["unresolved"] != "0" else {})
+    _bars(title, {label_of(name): Fraction(chance) for name, chance in shares.items()})
     _bars("Conditions", {label_of(name): Fraction(chance) for name, chance in found["conditions"].items()})
+
+
+def _odds(found: Mapping[str, Any]) -> None:
+    say_if_estimated(found)
+    outcomes(found)
     amounts = {int(amount): Fraction(chance) for amount, chance in found["injury"].items()}
     width = -(-(max(amounts) - min(amounts) + 1) // MOST_INJURY_ROWS) if len(amounts) > MOST_INJURY_ROWS else 1
     rows: dict[str, Fraction] = {}
@@ -87,15 +95,14 @@ def _odds(found: Mapping[str, Any]) -> None:
     _bars("Injury", rows)
 
 
+def percent(chance: Fraction) -> str:
+    if 0 < chance < Fraction(1, 1000):
+        return "<0.1%"
+    return ">99.9%" if Fraction(999, 1000) < chance < 1 else f"{float(chance):.1%}"
+
+
 def _bars(title: str, chances: Mapping[str, Fraction]) -> None:
     if chances:
         say(title, bold=True)
     for label, chance in chances.items():
-        percent = (
-            "<0.1%"
-            if 0 < chance < Fraction(1, 1000)
-            else ">99.9%"
-            if Fraction(999, 1000) < chance < 1
-            else f"{float(chance):.1%}"
-        )
-        say(f"  {label:<18}{percent:>7}  {'#' * round(chance * BAR)}".rstrip())
+        say(f"  {label:<18}{percent(chance):>7}  {'#' * round(chance * BAR)}".rstrip())

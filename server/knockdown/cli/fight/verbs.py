@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from knockdown.cli.fight import mending, views
+from knockdown.cli.fight import ahead, mending, views
 from knockdown.cli.fight.adding import add, unquoted
 from knockdown.cli.fight.desk import Desk
 from knockdown.cli.fight.store import FightFile
@@ -23,6 +23,7 @@ HELP = {
     "add actors.json Orc x3, Goblin": "Adds some of the characters in one file",
     "show [WHO]": "Everyone in order, or all about some",
     "moves": "What may be done now. Type a move's number to make it",
+    "odds MOVE, advice [WHO]": "The chances of an attack, without making it; the best attacks",
     "log [N], why [ENTRY]": "The last moves, numbered; the working and rolls of one",
     "undo, redo": "Takes back the last move or correction, and makes it again",
     "amend [ENTRY] COMMAND": "Puts another command in its place",
@@ -126,6 +127,8 @@ def _numbered_move(desk: Desk, number: int, text: str) -> None:
 LOOKS: dict[str, Callable[[Desk, str], None]] = {
     "show": views.roster,
     "moves": views.moves,
+    "odds": ahead.odds,
+    "advice": ahead.advice,
     "why": views.why,
     "log": views.log,
     "help": _help,
@@ -144,7 +147,7 @@ VERBS: dict[str, Callable[[Desk, str], None]] = {
     "carry": _carry,
     "save": _save,
 }
-ALSO = {"reroll": "luck", "?": "help", "roster": "show", "ls": "show", "join": "add"}
+ALSO = {"reroll": "luck", "?": "help", "roster": "show", "ls": "show", "join": "add", "advise": "advice"}
 
 
 def obey(desk: Desk, line: str) -> None:
