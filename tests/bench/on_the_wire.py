@@ -54,7 +54,7 @@ async def speed():
 
         ours, bare = await compare(lambda url: rate(url, 50, 300))
         figure = f"{ours:,.0f} a second; echo {bare:,.0f}; {ours / bare:.2f} x"
-        report("A major wound over WebSocket, 50 connections", figure, "at least 0.4 x", ours >= 0.4 * bare)
+        report("A major wound over WebSocket, 50 connections", figure, "at least 0.45 x", ours >= 0.45 * bare)
         ours, bare = await compare(latency)
         figure = f"{ours * 1e6:.0f} µs; echo {bare * 1e6:.0f} µs; {ours / bare:.2f} x"
         report("The same, one connection, median round trip", figure, "at most 2.5 x", ours <= 2.5 * bare)

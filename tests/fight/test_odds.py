@@ -7,7 +7,7 @@ from math import sqrt
 import pytest
 
 import knockdown
-from knockdown.engine import sampling, walk
+from knockdown.engine import budget, sampling
 from knockdown.engine.errors import ILLEGAL, OVER_LIMIT
 from tests.fight.table import START
 from tests.support import blow, refusal
@@ -119,7 +119,7 @@ def test_past_the_budget_a_sample_says_so(monkeypatch):
     fight = duel()
     exact = odds(fight, attack())
     assert odds(fight, attack(), sample=True) == exact
-    monkeypatch.setattr(walk, "MAX_ODDS_WORK", 100)
+    monkeypatch.setattr(budget, "MAX_ODDS_WORK", 100)
     monkeypatch.setattr(sampling, "MAX_SAMPLE_RUNS", 300)
     error = refusal("fight.odds", fight=fight, commands=[attack()])
     assert (error.code, "`sample: true`" in error.message) == (OVER_LIMIT, True)

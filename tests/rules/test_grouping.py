@@ -11,8 +11,8 @@ import pytest
 from msgspec.structs import astuple
 
 import knockdown
+from knockdown.engine import budget
 from knockdown.engine import odds as engine
-from knockdown.engine import walk
 from knockdown.engine.throws import EveryThrow
 from knockdown.rules import RULESETS
 from knockdown.rules.d6.victim import Victim as D6Victim
@@ -82,7 +82,7 @@ def follow(ruleset, request, grouped):
         patch.setattr(EveryThrow, "answer", answering)
         patch.setattr(engine, "endings", ending)
         patch.setattr(BOUTS[ruleset], "look_ahead", lambda *_: {})  # so that whole states are compared
-        patch.setattr(walk, "MAX_ODDS_WORK", BUDGET)
+        patch.setattr(budget, "MAX_ODDS_WORK", BUDGET)
         try:
             odds = knockdown.call(f"{ruleset}.odds", request)
         except knockdown.KnockdownError:  # over the budget, or a later given roll does not fit the dice on some path

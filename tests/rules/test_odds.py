@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 import knockdown
 from knockdown.cli.hit import odds as odds_command
-from knockdown.engine import sampling, walk
+from knockdown.engine import budget, sampling
 from knockdown.engine.errors import OVER_LIMIT
 from knockdown.rules.d6.codes import WILD_DEPTH, pool, read_code
 from knockdown.rules.traveller import damage
@@ -86,7 +86,7 @@ def test_the_wild_dies_chances_equal_icepools_up_to_the_cut(code):
 
 
 def test_a_long_sequence_stays_cheap_because_states_merge(monkeypatch):
-    monkeypatch.setattr(walk, "MAX_ODDS_WORK", 10_000)  # unmerged, the damage alone has 6**8 paths
+    monkeypatch.setattr(budget, "MAX_ODDS_WORK", 10_000)  # unmerged, the damage alone has 6**8 paths
     odds = knockdown.odds("gurps", {"hp_max": 200, "ht": 10}, [blow(damage="1d cr")] * 8)
     assert odds.injury["8"] == f"1/{6**8}"
 
@@ -95,7 +95,7 @@ def test_past_the_budget_it_says_what_would_help(monkeypatch):
     question = {"combatant": AVERAGE, "events": [blow(damage="2d cut", location="random")] * 2}
     exact = knockdown.call("gurps.odds", {**question, "sample": True})
     assert exact["sampled"] is None
-    monkeypatch.setattr(walk, "MAX_ODDS_WORK", 1_000)
+    monkeypatch.setattr(budget, "MAX_ODDS_WORK", 1_000)
     monkeypatch.setattr(sampling, "MAX_SAMPLE_RUNS", 2_000)
     error = refusal("gurps.odds", **question)
     assert error.code == OVER_LIMIT
@@ -124,7 +124,7 @@ def test_travellers_dice_read_one_by_one_mean_what_they_do_together(flat, least)
 
 
 def test_the_command_line_estimates_past_the_budget_and_says_so(monkeypatch):
-    monkeypatch.setattr(walk, "MAX_ODDS_WORK", 100)
+    monkeypatch.setattr(budget, "MAX_ODDS_WORK", 100)
     monkeypatch.setattr(sampling, "MAX_SAMPLE_RUNS", 400)
     shown = CliRunner().invoke(odds_command, ["--hp", "12", "--ht", "12", "--at", "random", "3d cut"]).output
     assert "Estimated from 400 runs, to within about 4.9 points." in shown

@@ -51,6 +51,7 @@ class Bout(Working, ABC, Generic[S]):
     LEVELS: ClassVar[Sequence[Level]] = ()
     PAINLESS: ClassVar[frozenset[str]] = frozenset()  # news that does not show whether a blow hurt
     name = "The target"
+    merging = False  # in the exact odds, which merge equal states between stages and so want them small
     time_told = False  # it passes for several, and the fight has said how long
     lead_ups = 0  # how many of the `news` only lead up to a blow
 
@@ -59,7 +60,7 @@ class Bout(Working, ABC, Generic[S]):
         self.state = state
         self.already_told: tuple[str, ...] = ()  # conditions whose change the facts have put in better words
         self.in_a_fight = False  # one that has started
-        self.answers: dict[Any, Any] | None = None  # in a simulation: see `keeping`
+        self.answers: dict[Any, Any] | None = None  # in a simulation or advice: see `keeping`
         self.landed = 0  # blows that no defense stopped
         self.injury = 0
         self.wounds: list[Any] = []

@@ -32,7 +32,7 @@ def nothing(_: object) -> None:
 def kept(reads: Callable[[Any], Hashable]) -> Callable[[Callable[[B, *Given], T]], Callable[[B, *Given], T]]:
     """For a function that rolls nothing and changes nothing. `reads` picks out all of the state that it depends on.
 
-    Outside a simulation nothing is kept, so a run that is replayed through `fight.play` shows up a field left out.
+    Only simulations and advice keep anything, so `fight.play` and `fight.odds` show up a field left out.
     """
 
     def decorate(function: Callable[[B, *Given], T]) -> Callable[[B, *Given], T]:

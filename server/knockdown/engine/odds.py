@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from knockdown.engine.bout import Bout
+from knockdown.engine.budget import Budget
 from knockdown.engine.errors import OVER_LIMIT, KnockdownError, invalid
 from knockdown.engine.limits import MAX_ODDS_WORK
 from knockdown.engine.resolve import apply_events
@@ -17,7 +18,7 @@ from knockdown.engine.sampling import Sample
 from knockdown.engine.source import warn_of_unused
 from knockdown.engine.stages import then
 from knockdown.engine.throws import EveryThrow, TooManyFacesError, TooMuchWorkError
-from knockdown.engine.walk import Budget, Walk
+from knockdown.engine.walk import Walk
 from knockdown.engine.wire import Event, Odds, Sampled
 from knockdown.engine.worlds import INJURY, Fields, Spread
 
@@ -45,7 +46,7 @@ def _exact(ruleset: Ruleset, request: Any, bout: Bout[Any], source: EveryThrow) 
         if handler := ruleset.handlers.get(type(event)):
             bout.index, bout.event, keyed = index, name, source.gives_under(name)
             worlds, moves = len(spread.worlds), budget.moves
-            budget.expect(moves_for_a_world.get(event, 0) * worlds * to_come[event])
+            budget.expect(moves_for_a_world.get(event, 0) * worlds * to_come[event] // 2)
             spread = yield from walk.through(spread, then(handler, event), name if keyed else None)
             spread = spread.without(walk.fields["rolled"].mask) if keyed else spread
             moves_for_a_world[event] = (budget.moves - moves) // worlds

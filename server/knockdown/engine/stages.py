@@ -47,7 +47,12 @@ def in_order(*stages: Next) -> Next:
 
 def unrolled(stage: Stage) -> list[Stage]:
     """The stages that `in_order` made it of."""
-    return [each for part in stage.arguments for each in unrolled(part)] if stage.function is _first_of else [stage]
+    if stage.function is not _first_of:
+        return [stage]
+    stages: list[Stage] = []
+    for part in stage.arguments:
+        stages += unrolled(part) if part.function is _first_of else [part]
+    return stages
 
 
 def _first_of(bout: Any, first: Stage, *later: Stage) -> Next:

@@ -8,90 +8,37 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from heapq import heappop, heappush
 from itertools import count
-from math import gcd
-from typing import Any, NamedTuple
+from typing import Any
 
 from knockdown.engine.bout import Bout
-from knockdown.engine.limits import MAX_ODDS_WORK
+from knockdown.engine.budget import Budget
+from knockdown.engine.effects import ALL, Effect, Node, Path, Stack, effect_of
 from knockdown.engine.ruleset import Job
-from knockdown.engine.stages import Stage, handed_on, unrolled, with_handed
-from knockdown.engine.throws import EveryThrow, TooMuchWorkError
-from knockdown.engine.worlds import Fields, Spread
+from knockdown.engine.stages import Stage, unrolled, with_handed
+from knockdown.engine.worlds import Fields, Spread, sixes
 
-WORK_PER_PAUSE = 300
-MOVES_PER_STEP = 24  # making a known change to a world takes about this much less time than a step of the rules
-MOST_DICE_DEEP = 2_000  # keeps the fractions short enough to print
-FAIR_TRIAL = 15_000  # steps spent on one stage, after which its cost for the other worlds can be foreseen
+FEW = 5  # ways that things may stand, while an event has not yet fanned out
+Alike = dict[Effect, list[tuple[int, int]]]
+"""Worlds and their ways, by what a stage does to them."""
 
 
-class Effect(NamedTuple):
-    """What a stage does. By what comes next: the changes `(world & keep) + put`, with their ways out of 6**power."""
+class Waiting(dict[Stack, Spread]):
+    """Worlds, by the stages that they have still to go through. Those with none are `finished`."""
 
-    changes: dict["Stack", dict[tuple[int, int], int]]
-    power: int
-    read: int  # the slots that it depends on
-    size: int
+    def __init__(self, stack: Stack, spread: Spread) -> None:
+        self.finished = self[()] = Spread({})
+        self._arrivals, self[stack] = count(1), spread
+        self.queue = [(0, 0, 0, stack)]
 
+    def __missing__(self, stack: Stack) -> Spread:
+        # What is furthest in goes first, so that worlds wait for each other where their paths join.
+        heappush(self.queue, (-len(stack), stack[0].number, next(self._arrivals), stack))
+        spread = self[stack] = Spread({})
+        return spread
 
-class Known(dict[int, dict[int, Effect]]):
-    """Effects, by the slots that were read and then by what those held."""
-
-    def find(self, world: int) -> Effect | None:
-        for read, effects in self.items():
-            if effect := effects.get(world & read):
-                return effect
-        return None
-
-    def keep(self, world: int, effect: Effect) -> Effect:
-        self.setdefault(effect.read, {})[world & effect.read] = effect
-        return effect
-
-
-class Node:
-    """A stage, with its effects: `alone`, and `onward` through whatever follows until something has changed."""
-
-    __slots__ = ("alone", "fed", "hands_on", "number", "onward", "stage")
-
-    def __init__(self, stage: Stage, number: int) -> None:
-        self.stage, self.number, self.alone, self.onward = stage, number, Known(), Known()
-        self.hands_on = stage.function is handed_on
-        self.fed: dict[Node, Stack] = {}  # this stage with each value that was handed to it
-
-
-Stack = tuple[Node, ...]
-"""The stages still to come."""
-_Paths = list[tuple[Stack, int, int, int, int]]  # what comes next, the slots changed, what is put there, ways, power
-
-
-class Budget:
-    """Counts the work of one question, which `source` has begun."""
-
-    def __init__(self, source: EveryThrow) -> None:
-        self.source, self.moves, self._pause_at = source, 0, WORK_PER_PAUSE
-
-    @property
-    def spent(self) -> int:
-        return self.source.work + self.moves // MOVES_PER_STEP
-
-    def is_time_to_pause(self) -> bool:
-        spent = self.source.work + self.moves // MOVES_PER_STEP
-        if spent < self._pause_at:
-            return False
-        if spent > MAX_ODDS_WORK:
-            raise TooMuchWorkError
-        self._pause_at = spent + WORK_PER_PAUSE
-        return True
-
-    def expect(self, moves: int) -> None:
-        """Gives up early if so many more are foreseen, even at half as many."""
-        if self.spent + moves // (2 * MOVES_PER_STEP) > MAX_ODDS_WORK:
-            raise TooMuchWorkError
-
-    def foresee(self, since: int, done: int, left: int) -> None:
-        """Gives up early if what is left would pass the budget, even at a third of the cost so far."""
-        cost = self.spent - since
-        if cost > FAIR_TRIAL and self.spent + cost * left // (3 * done) > MAX_ODDS_WORK:
-            raise TooMuchWorkError
+    def take(self) -> tuple[Stack, Spread]:
+        stack = heappop(self.queue)[-1]
+        return stack, self.pop(stack).in_bounds()
 
 
 class Walk:
@@ -103,36 +50,49 @@ class Walk:
         self.bout, self.budget, self.source = bout, budget, budget.source
         self.fields = Fields(bout.state, blurs)
         self._nodes: dict[Hashable, dict[Stage, Node]] = defaultdict(dict)
+        self._fed: dict[tuple[Node, Node], Stack] = {}  # each stage with each value that was handed to it
+        self._tails: dict[tuple[Stack, int], Spread] = {}
         self._keyed: Hashable = None
-        bout.explaining = False
+        bout.explaining, bout.merging = False, True
 
-    def through(self, spread: Spread, stage: Stage, keyed: Hashable = None) -> Job[Spread]:
-        """If some of its rolls are given, `keyed` stands for all that their keys depend on."""
+    def through(self, spread: Spread, stage: Stage, keyed: Hashable = None, recurs: bool = False) -> Job[Spread]:
+        """If some of its rolls are given, `keyed` stands for all that their keys depend on.
+
+        An event `recurs` if others will begin differently but go on as it does, like attacks that land the same blow.
+        """
         self._keyed = keyed
-        waiting: dict[Stack, Spread] = {(): Spread({})}
-        queue: list[tuple[int, int, int, Stack]] = []
-        rest: Stack = ()
-        onward, arrivals = {self._stack(stage): spread}, count()
-        while True:
-            for first, moved in onward.items():
-                stack = self._joined(first, rest)
-                if known := waiting.get(stack):
-                    known.add(moved)
-                else:
-                    # What is furthest in goes first, so that worlds wait for each other where their paths join.
-                    waiting[stack] = moved
-                    heappush(queue, (-len(stack), stack[0].number, next(arrivals), stack))
-            if not queue:
-                return waiting[()]
-            stack = heappop(queue)[-1]
-            onward, rest = (yield from self._move(waiting.pop(stack), stack[0])), stack[1:]
+        return self._to_the_end(self._stack(stage), spread, recurs)
+
+    def _to_the_end(self, stack: Stack, spread: Spread, recurs: bool) -> Job[Spread]:
+        waiting = Waiting(stack, spread)
+        while waiting.queue:
+            stack, spread = waiting.take()
+            recurs = recurs and len(spread.worlds) + len(waiting.queue) <= FEW
+            if recurs:
+                for world, ways in spread.worlds.items():
+                    yield from self._singly(stack, world, ways, spread.power, waiting)
+            else:
+                yield from self._move((yield from self._sort(spread, stack[0])), spread.power, stack[1:], waiting)
+        return waiting.finished.in_bounds()
+
+    def _singly(self, stack: Stack, world: int, ways: int, power: int, waiting: Waiting) -> Job[None]:
+        """Takes one world one stage on. If it fans out there, all that follows is kept for the next to come."""
+        effect = stack[0].alone.find(world) or (yield from self._alone(stack[0], world))
+        if len(effect.changes) <= FEW:
+            yield from self._move({effect: [(world, ways)]}, power, stack[1:], waiting)
+            return
+        tail = self._tails.get((stack, world))
+        if tail is None:
+            tail = self._tails[stack, world] = yield from self._to_the_end(stack, Spread({world: 1}), False)
+        self.budget.moves += len(tail.worlds)
+        waiting.finished.add(tail, ways, power)
 
     def _joined(self, first: Stack, rest: Stack) -> Stack:
         if not (rest and first and first[0].hands_on):
             return first + rest
-        fed = rest[0].fed.get(first[0])
+        fed = self._fed.get((rest[0], first[0]))
         if fed is None:
-            fed = rest[0].fed[first[0]] = self._stack(with_handed(rest[0].stage, first[0].stage))
+            fed = self._fed[rest[0], first[0]] = self._stack(with_handed(rest[0].stage, first[0].stage))
         return fed + rest[1:]
 
     def _stack(self, stage: Stage) -> Stack:
@@ -144,64 +104,66 @@ class Walk:
             stack.append(node)
         return tuple(stack)
 
-    def _move(self, spread: Spread, node: Node) -> Job[dict[Stack, Spread]]:
+    def _sort(self, spread: Spread, node: Node) -> Job[Alike]:
+        alike: Alike = defaultdict(list)
+        find = node.onward.find
+        self.budget.moves += 4 * len(spread.worlds)
+        for each in spread.worlds.items():
+            alike[find(each[0]) or (yield from self._onward(node, each[0]))].append(each)
+        return alike
+
+    def _move(self, alike: Alike, power: int, rest: Stack, waiting: Waiting) -> Job[None]:
         """Takes every world one stage on."""
-        budget, since, effects = self.budget, self.budget.spent, []
-        for world in spread.worlds:
-            effects.append(effect := node.onward.find(world) or (yield from self._onward(node, world)))
-            budget.moves += effect.size + 4
-            if budget.is_time_to_pause():
-                budget.foresee(since, len(effects), len(spread.worlds) - len(effects))
-                yield
-        power, made = max([effect.power for effect in effects]), 0
-        moved: dict[Stack, dict[int, int]] = defaultdict(dict)
-        for (world, chance), effect in zip(spread.worlds.items(), effects, strict=True):
-            scaled = chance * 6 ** (power - effect.power)
-            for onward, changes in effect.changes.items():
-                worlds = moved[onward]
-                for (keep, put), ways in changes.items():
+        budget, most = self.budget, power + max([effect.power for effect in alike])
+        budget.expect(sum([len(effect.changes) * len(group) for effect, group in alike.items()]))
+        targets: dict[Stack, Spread] = {}
+        for effect, group in alike.items():
+            for (onward, keep, put), ways in effect.changes.items():
+                target = targets.get(onward)
+                if target is None:
+                    target = targets[onward] = waiting[self._joined(onward, rest)].at_least(most)
+                worlds, scaled = target.worlds, ways * sixes(target.power - power - effect.power)
+                for world, chance in group:
                     after = (world & keep) + put
-                    worlds[after] = worlds.get(after, 0) + scaled * ways
-            made += effect.size
-            if made > WORK_PER_PAUSE * MOVES_PER_STEP:
-                made = 0
+                    worlds[after] = worlds.get(after, 0) + chance * scaled
+            budget.moves += len(effect.changes) * len(group)
+            if budget.is_time_to_pause():
                 yield
-        return {onward: _in_bounds(Spread(worlds, spread.power + power)) for onward, worlds in moved.items()}
 
     def _onward(self, node: Node, world: int) -> Job[Effect]:
         """Many stages only roll, as for where a blow lands and how hard. Their paths merge before any world moves."""
         effect = node.alone.find(world) or (yield from self._alone(node, world))
-        if not any(onward and _NO_CHANGE in changes for onward, changes in effect.changes.items()):
+        if not effect.passes_on:
             return node.onward.keep(world, effect)
         budget, read, power = self.budget, 0, 0
-        paths: _Paths = []
+        paths: list[Path] = []
         unchanged: dict[Stack, int] = {(node,): 1}
         while unchanged:
-            reached = []
+            reached, most = [], 0
             for stack, chance in unchanged.items():
                 effect = stack[0].alone.find(world) or (yield from self._alone(stack[0], world))
                 reached.append((stack[1:], chance, effect))
-                budget.moves += 2 * effect.size + 4
-                if budget.is_time_to_pause():
-                    yield
-            unchanged, most = defaultdict(int), max([effect.power for _, _, effect in reached])
-            power += most
+                most = effect.power if effect.power > most else most
+            unchanged, power = defaultdict(int), power + most
             for rest, chance, effect in reached:
                 read |= effect.read
-                scaled = chance * 6 ** (most - effect.power)
-                for onward, changes in effect.changes.items():
-                    stack = self._joined(onward, rest)
-                    for change, ways in changes.items():
-                        if change is _NO_CHANGE and onward and not stack[0].hands_on:
-                            unchanged[stack] += scaled * ways
-                        else:
-                            paths.append((stack, ~change[0], change[1], scaled * ways, power))
-        return node.onward.keep(world, _effect(paths, world, read))
+                scaled = chance * sixes(most - effect.power)
+                budget.moves += 2 * len(effect.changes) + 4
+                for (onward, keep, put), ways in effect.changes.items():
+                    stack = self._joined(onward, rest) if rest else onward
+                    if keep == ALL and not put and onward and not stack[0].hands_on:
+                        unchanged[stack] += scaled * ways
+                    else:
+                        paths.append((stack, ~keep, put, scaled * ways, power))
+            if budget.is_time_to_pause():
+                yield
+        return node.onward.keep(world, effect_of(paths, world, read))
 
     def _alone(self, node: Node, world: int) -> Job[Effect]:
         """The only place where the rules are run."""
-        bout, source, fields, read, more = self.bout, self.source, self.fields, set[int](), True
-        paths: _Paths = []
+        bout, source, fields, more = self.bout, self.source, self.fields, True
+        paths: list[Path] = []
+        read: set[int] = set()
         while more:
             state = bout.state = fields.watched(fields, world, read)
             bout.injury, bout.landed, bout.sends = 0, 0, ()
@@ -221,34 +183,4 @@ class Walk:
                 bout.news.clear()
                 bout.wounds.clear()
                 yield
-        return node.alone.keep(world, _effect(paths, world, sum(read)))
-
-
-_NO_CHANGE = (~0, 0)
-
-
-def _effect(paths: _Paths, world: int, read: int) -> Effect:
-    """Paths that end alike become one change."""
-    most, seen, size = max([path[4] for path in paths]), world & read, 0
-    effect: dict[Stack, dict[tuple[int, int], int]] = {}
-    for onward, slots, put, ways, power in paths:
-        # The slots that were read are known, so paths need not differ in which of those they touched.
-        keep, put = ~(slots | read), put | seen & ~slots
-        change = _NO_CHANGE if put == seen and keep == ~read else (keep, put)
-        changes = effect.get(onward)
-        if changes is None:
-            changes = effect[onward] = {}
-        size += change not in changes
-        changes[change] = changes.get(change, 0) + (ways if power == most else ways * 6 ** (most - power))
-    return Effect(effect, most, read, size)
-
-
-def _in_bounds(spread: Spread) -> Spread:
-    if spread.power <= MOST_DICE_DEEP:
-        return spread
-    common, spare = gcd(*spread.worlds.values()), 0
-    while spare < spread.power and common % 6 ** (spare + 1) == 0:
-        spare += 1
-    if spread.power - spare > MOST_DICE_DEEP:
-        raise TooMuchWorkError
-    return Spread({world: ways // 6**spare for world, ways in spread.worlds.items()}, spread.power - spare)
+        return node.alone.keep(world, effect_of(paths, world, sum(read)))

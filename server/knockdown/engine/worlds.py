@@ -5,17 +5,27 @@ field of the state has a slot, for the number of its value in the order that the
 """
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
+from math import gcd
 from typing import Any
 
 from msgspec.structs import asdict
 
 from knockdown.engine.memory import State
+from knockdown.engine.throws import TooMuchWorkError
 
 INJURY_BITS, SLOT_BITS = 64, 20  # the budget ends long before a field has had a million values
 INJURY, SLOT = (1 << INJURY_BITS) - 1, (1 << SLOT_BITS) - 1
+MOST_DICE_DEEP = 2_000  # keeps the fractions short enough to print
 EXTRAS: dict[str, Any] = {"rolled": (), "sent": (), "landed": 0}
 """Kept as fields are: the rolls made so far, the events for others, and the blows that have landed."""
+
+
+@lru_cache(maxsize=512)
+def sixes(power: int) -> int:
+    """The ways that so many dice can fall."""
+    ways: int = 6**power
+    return ways
 
 
 class Field:
@@ -115,13 +125,29 @@ class Spread:
     def __init__(self, worlds: dict[int, int], power: int = 0) -> None:
         self.worlds, self.power = worlds, power
 
-    def add(self, other: "Spread") -> None:
-        if other.power > self.power:
-            scale, self.power = 6 ** (other.power - self.power), other.power
-            self.worlds = {world: ways * scale for world, ways in self.worlds.items()}
-        worlds, scale = self.worlds, 6 ** (self.power - other.power)
+    def at_least(self, power: int) -> "Spread":
+        """Itself, made fine enough to take ways out of 6**power."""
+        if power > self.power:
+            scale, self.power = sixes(power - self.power), power
+            self.worlds = {world: ways * scale for world, ways in self.worlds.items()} if self.worlds else {}
+        return self
+
+    def add(self, other: "Spread", chance: int, power: int) -> None:
+        """Adds all of `other`, which itself has this `chance` out of 6**power."""
+        worlds = self.at_least(other.power + power).worlds
+        scale = chance * sixes(self.power - other.power - power)
         for world, ways in other.worlds.items():
             worlds[world] = worlds.get(world, 0) + ways * scale
+
+    def in_bounds(self) -> "Spread":
+        if self.power <= MOST_DICE_DEEP:
+            return self
+        common, spare = gcd(*self.worlds.values()), 0
+        while spare < self.power and common % sixes(spare + 1) == 0:
+            spare += 1
+        if self.power - spare > MOST_DICE_DEEP:
+            raise TooMuchWorkError
+        return Spread({world: ways // sixes(spare) for world, ways in self.worlds.items()}, self.power - spare)
 
     def without(self, slots: int) -> "Spread":
         """With those fields as they were at the start."""

@@ -85,7 +85,7 @@ class _Adviser:
 
     def __init__(self, umpire: Forecaster, scene: FightScene, advice: Advice) -> None:
         self.umpire, self.scene, self.advice = umpire, scene, advice
-        self.findings, self.is_spent = Findings(scene, {}), False
+        self.findings, self.is_spent = Findings(scene, {}, many=True), False
         self.names = {str(name): str(label).lower() for label, name in scene.game.description.scores}
         self.names.pop("move", None)
         self._defenses: dict[object, dict[str, Any]] = {}
@@ -95,6 +95,7 @@ class _Adviser:
         for move in moves:
             if not self.is_spent:
                 try:
+                    self.findings.budget.note_pause()
                     order = Order(move.command, 0, fight.revision + 1)
                     ends = yield from follow(self.umpire, self.findings, fight, [order], [advice.who, advice.target])
                     advice.options.append(self._choice(move, ends))

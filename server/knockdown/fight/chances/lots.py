@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from knockdown.engine.bout import Bout
 from knockdown.engine.dice import Dice
-from knockdown.engine.odds import endings
 from knockdown.engine.throws import EveryThrow
 from knockdown.engine.walk import Walk
 from knockdown.engine.wire import Roll
@@ -38,8 +37,20 @@ class Lot:
         groups: dict[Hashable, dict[int, int]] = defaultdict(dict)
         for world, ways in self.spread.worlds.items():
             groups[value_of(world)][world] = ways
-        if len(groups) == 1:
-            return [Part(next(iter(groups)), CERTAIN, self)]
+        return [Part(next(iter(groups)), CERTAIN, self)] if len(groups) == 1 else self._parts(groups)
+
+    def part_with(self, slots: int) -> list[Part]:
+        """Splits by what those slots hold, and clears them."""
+        groups: dict[Hashable, dict[int, int]] = defaultdict(dict)
+        for world, ways in self.spread.worlds.items():
+            held = world & slots
+            groups[held][world - held] = ways
+        if len(groups) > 1:
+            return self._parts(groups)
+        ((held_by_all, worlds),) = groups.items()
+        return [Part(held_by_all, CERTAIN, Lot(self.walk, Spread(worlds, self.spread.power), self.scale))]
+
+    def _parts(self, groups: dict[Hashable, dict[int, int]]) -> list[Part]:
         parts, power = [], self.spread.power
         for value, worlds in groups.items():
             share = Fraction(sum(worlds.values()), 6**power)
@@ -49,10 +60,15 @@ class Lot:
     def summary(self, bout: Bout[Any]) -> tuple[dict[str, Fraction], Fraction]:
         """The chance of each outcome, as `bout` judges them, and the mean injury."""
         if self._summary is None:
-            outcomes, injury = Counter[str](), 0
-            for bout.state.conditions, amount, ways in endings(self.walk.fields, self.spread):
+            conditions, injury = self.walk.fields["conditions"], 0
+            by_conditions: dict[int, int] = defaultdict(int)
+            for world, ways in self.spread.worlds.items():
+                by_conditions[world & conditions.mask] += ways
+                injury += (world & INJURY) * ways
+            outcomes = Counter[str]()
+            for held, ways in by_conditions.items():
+                bout.state.conditions = conditions.of(held)
                 outcomes[bout.outcome()] += ways
-                injury += amount * ways
             each = self.scale / 6**self.spread.power
             self._summary = {name: ways * each for name, ways in outcomes.items()}, injury * each
         return self._summary
@@ -65,9 +81,6 @@ class Lot:
             and len(worlds) == 1
             and all(ways * self.scale == 6**self.spread.power and not world & INJURY for world, ways in worlds.items())
         )
-
-    def without(self, slots: int) -> "Lot":
-        return Lot(self.walk, self.spread.without(slots), self.scale)
 
 
 class OpenDice(CommandDice):

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from knockdown.engine.budget import MOVES_PER_STEP
 from knockdown.engine.errors import OVER_LIMIT, KnockdownError
 from knockdown.engine.odds import endings, tally
 from knockdown.engine.ruleset import Job
 from knockdown.engine.tactics import Json
 from knockdown.engine.throws import EveryThrow
-from knockdown.engine.walk import MOVES_PER_STEP, Walk
+from knockdown.engine.walk import Walk
 from knockdown.engine.wire import Notice, Odds
 from knockdown.fight.chances.lots import CERTAIN, Lot, OpenDice
 from knockdown.fight.chances.scene import BlurredTooSoon, Findings, OpenScene, Paused

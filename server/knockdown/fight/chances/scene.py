@@ -11,11 +11,12 @@ from typing import Any
 from msgspec import json
 
 from knockdown.engine.bout import Bout
+from knockdown.engine.budget import Budget
 from knockdown.engine.errors import invalid
 from knockdown.engine.ruleset import Job
 from knockdown.engine.stages import in_order, then
 from knockdown.engine.throws import EveryThrow
-from knockdown.engine.walk import Budget, Walk
+from knockdown.engine.walk import Walk
 from knockdown.engine.wire import Event, Sent
 from knockdown.engine.worlds import INJURY, Spread
 from knockdown.fight.chances.lots import CERTAIN, FightThrows, Lot, OpenDice, Part
@@ -42,10 +43,10 @@ class BlurredTooSoon(Exception):  # noqa: N818 (a change of plan, not an error)
 
 
 class Findings:
-    """What all paths share, and all questions about one fight."""
+    """What all paths share, and all questions about one fight. With `many` of those, more is worth keeping."""
 
-    def __init__(self, opening: FightScene, given: Any) -> None:
-        self.opening = opening
+    def __init__(self, opening: FightScene, given: Any, many: bool = False) -> None:
+        self.opening, self.many = opening, many
         self.throws = FightThrows(given)
         self.budget = Budget(self.throws)
         self.lots: dict[Hashable, Lot] = {}  # as each fighter was at first
@@ -81,7 +82,12 @@ class OpenScene(FightScene):
 
     def _written(self, who: str) -> Bout[Any]:
         """As the fight has them written down, which is before their lot."""
-        return self.findings.opening.look(who) if self._is_as_at_first(who) else super().look(who)
+        if not self._is_as_at_first(who):
+            return super().look(who)
+        bout = self.findings.opening.look(who)
+        if self.findings.many and bout.answers is None:
+            bout.answers = {}
+        return bout
 
     def fresh(self, who: str) -> Bout[Any]:
         """The same, as a copy that may be changed."""
@@ -94,7 +100,7 @@ class OpenScene(FightScene):
         if who not in self.lots:
             return self._written(who)
         bout = copy(self._written(who))
-        bout.state = _Undecided(self, who)
+        bout.state, bout.answers = _Undecided(self, who), None  # to look one up might fork the path for nothing
         return bout
 
     def sheet(self, who: str) -> Any:
@@ -179,12 +185,13 @@ class OpenScene(FightScene):
 
     def _first_lot(self, who: str, events: Sequence[Event]) -> Lot:
         """In the hope that nothing more happens to them, a fighter who is hit is blurred as for these events alone."""
-        findings, bout = self.findings, self.fresh(who)
+        findings = self.findings
         may_blur = who not in findings.whole and all(event.__struct_config__.tag in HARM for event in events)
-        blurs = bout.look_ahead(events) if may_blur else {}
-        key = who, json.encode(self[who].combatant), *blurs
+        bout = self.fresh(who) if may_blur else None
+        blurs = bout.look_ahead(events) if bout else {}
+        key = who, self._is_as_at_first(who) or json.encode(self[who].combatant), *blurs
         if key not in findings.lots:
-            walk = Walk(bout, findings.budget, blurs)
+            walk = Walk(bout or self.fresh(who), findings.budget, blurs)
             walk.counts_landings = True
             findings.lots[key] = Lot(walk, Spread({0: 1}))
         return findings.lots[key]
@@ -199,10 +206,10 @@ class OpenScene(FightScene):
         bout.event, bout.in_a_fight = self.dice.command, bool(self.fight.round)
         bout.situation = self.new_bout(who, modifiers=modifiers).situation if modifiers else {}
         stage = in_order(*(then(handlers[type(event)], event) for event in events if type(event) in handlers))
-        after = Lot(walk, (yield from walk.through(lot.spread, stage, keyed)) if stage else lot.spread, lot.scale)
+        spread = (yield from walk.through(lot.spread, stage, keyed, self.findings.many)) if stage else lot.spread
         told: list[Callable[[int], Any]] = [walk.fields[name].of for name in TOLD]
         slots = sum(walk.fields[name].mask for name in TOLD)
         lot.known[question] = [
-            Part([read(part.value) for read in told], part.chance, part.lot.without(slots))
-            for part in after.split(lambda world: world & slots)
+            Part([read(part.value) for read in told], part.chance, part.lot)
+            for part in Lot(walk, spread, lot.scale).part_with(slots)
         ]

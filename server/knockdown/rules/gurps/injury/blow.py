@@ -188,7 +188,7 @@ def _strike(fighter: Fighter, landed: Landed) -> Next:
     carrier = Carrier(threat, place, penetrated) if threat.incendiary or threat.blow.follow_up else None
     sequel = Sequel(yards, provoking, fp_lost, carrier) if yards or provoking or fp_lost or carrier else None
     deadly = threat.blow.weakness or threat.vulnerability > 1  # even to someone with Supernatural Durability
-    if not fighter.explaining and fighter.answers is None:  # for the odds, which merge states between these stages
+    if fighter.merging:
         return feeding(Stage(_hand_on_loss, (injury, deadly)), _suffer, _in_effect(fighter, hit), deadly, sequel)
     lines = _lose_hp(fighter, injury, deadly, (hit, yards, fp_lost) if fighter.explaining else None)
     if lines is None:

@@ -1,0 +1,33 @@
+"""What one question may cost. Work is counted and never timed, so a question is refused on every machine or on none."""
+
+from knockdown.engine.limits import MAX_ODDS_WORK
+from knockdown.engine.throws import EveryThrow, TooMuchWorkError
+
+STEPS_PER_PAUSE = 300
+MOVES_PER_STEP = 24  # making a known change to a world takes about this much less time than a step of the rules
+
+
+class Budget:
+    """`source` counts the steps of the rules. The rest is counted in `moves`."""
+
+    def __init__(self, source: EveryThrow) -> None:
+        self.source, self.moves, self._pause_at = source, 0, STEPS_PER_PAUSE
+
+    @property
+    def spent(self) -> int:
+        return self.source.work + self.moves // MOVES_PER_STEP
+
+    def is_time_to_pause(self) -> bool:
+        if self.source.work + self.moves // MOVES_PER_STEP < self._pause_at:
+            return False
+        self.note_pause()
+        return True
+
+    def note_pause(self) -> None:
+        self.expect(0)
+        self._pause_at = self.spent + STEPS_PER_PAUSE
+
+    def expect(self, moves: int) -> None:
+        """Gives up now if so many more would pass the budget."""
+        if self.spent + moves // MOVES_PER_STEP > MAX_ODDS_WORK:
+            raise TooMuchWorkError
