@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -99,7 +100,8 @@ def test_a_slip_is_named(args, words):
 def test_ctrl_c_ends_every_worker_with_one_line():
     args = [*KNOCKDOWN, "simulate", *DUEL, "--runs", "100000", "--cores", "2"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(args, start_new_session=True, **pipes) as running:
+    heeds_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
+    with subprocess.Popen(args, start_new_session=True, preexec_fn=heeds_ctrl_c, **pipes) as running:
         try:
             deadline, workers = time.monotonic() + 50, []
             while len(workers) < 2 or min(each.cpu_times().user for each in workers) < 0.1:
