@@ -76,9 +76,13 @@ def looking_ahead():
         (took,) = medians(partial(knockdown.odds, ruleset, combatant, events, options=options))
         most = 2 if len(events) == 5 else 5
         report(f"Odds of {name}", f"{took:.2f} s", f"under {most} s", took < most)
-    nine = {"combatant": {"hp_max": 40, "ht": 12}, "events": [blow(damage="4d cut", location="random")] * 9}
-    (took,) = medians(lambda: refusal("gurps.odds", **nine))
-    report("Refusing nine 4d blows at random locations on HP 40", f"{took:.2f} s", "under 1 s", took < 1)
+    wild, burn = blow(damage="4d cut", location="random"), blow(damage="4d burn", location="random")
+    for name, hp, events in (
+        ("nine 4d blows at random locations on HP 40", 40, [wild] * 9),
+        ("a 4d burn and ten minutes, whose cost cannot be foreseen", 20, [burn, {"kind": "time", "seconds": 600}]),
+    ):
+        (took,) = medians(partial(refusal, "gurps.odds", combatant={"hp_max": hp, "ht": 12}, events=events))
+        report(f"Refusing {name}", f"{took:.2f} s", "under 1 s", took < 1)
     modes = [{**SWORD, "mode": "swing"}, {**SWORD, "mode": "thrust", "damage": "1d imp"}]
     fight = duel(ann={**ANN, "weapons": modes}, orc={**ORC, "weapons": [SWORD], "dr": 2})
     (took,) = medians(lambda: knockdown.call("fight.advise", {"fight": fight}))

@@ -7,8 +7,11 @@ from math import sqrt
 import pytest
 
 import knockdown
-from knockdown.engine import budget, sampling
+from knockdown.engine import sampling
 from knockdown.engine.errors import ILLEGAL, OVER_LIMIT
+from knockdown.fight.chances import scene
+from knockdown.rules.d6 import referee
+from knockdown.sheets.samples import sample_fight
 from tests.fight.table import START
 from tests.support import blow, refusal
 
@@ -111,6 +114,25 @@ def test_odds_agree_with_seeded_play(name):
     assert any(each["code"] == "sometimes_illegal" for each in found["notices"]) == (BACK in commands)
 
 
+@pytest.mark.parametrize("fields", [{"aim": "nose"}, {"aim": "head"}, {"defense": {"skill": "1D", "use": "roll"}}])
+def test_a_d6_attack_has_the_same_odds_with_every_total_followed(fields, monkeypatch):
+    fight = duel("d6", TROOPER, {**TROOPER, "dodge": "1D"})
+    shot = {"kind": "act", "target": "orc", "skill": "7D", "damage": "1D", "range": "point_blank", **fields}
+    grouped = odds(fight, shot)
+    monkeypatch.setattr(referee, "_within", lambda *_: None)
+    assert odds(fight, shot) == grouped
+    assert 0 < Fraction(grouped["hits"]["1"]) < 1
+
+
+@pytest.mark.parametrize("ruleset", ["gurps", "d6", "traveller"])
+def test_advice_reaches_every_attack_of_the_sample_fight(ruleset):
+    fight = knockdown.play(ruleset, sample_fight(ruleset).commands, seed="a").fight
+    side = fight["fighters"][fight["acting"]]["side"]
+    foe = next(who for who, fighter in fight["fighters"].items() if fighter["side"] != side)
+    advice = knockdown.call("fight.advise", {"fight": fight, "target": foe, "thorough": True})
+    assert (bool(advice["options"]), advice["left_out"]) == (True, [])
+
+
 def test_a_move_that_is_always_illegal_is_refused():
     assert refusal("fight.odds", fight=duel(), commands=[attack(location="eye")]).code == ILLEGAL
 
@@ -119,7 +141,7 @@ def test_past_the_budget_a_sample_says_so(monkeypatch):
     fight = duel()
     exact = odds(fight, attack())
     assert odds(fight, attack(), sample=True) == exact
-    monkeypatch.setattr(budget, "MAX_ODDS_WORK", 100)
+    monkeypatch.setattr(scene, "MAX_FIGHT_ODDS_WORK", 100)
     monkeypatch.setattr(sampling, "MAX_SAMPLE_RUNS", 300)
     error = refusal("fight.odds", fight=fight, commands=[attack()])
     assert (error.code, "`sample: true`" in error.message) == (OVER_LIMIT, True)

@@ -11,7 +11,6 @@ import pytest
 from msgspec.structs import astuple
 
 import knockdown
-from knockdown.engine import budget
 from knockdown.engine import odds as engine
 from knockdown.engine.throws import EveryThrow
 from knockdown.rules import RULESETS
@@ -82,7 +81,7 @@ def follow(ruleset, request, grouped):
         patch.setattr(EveryThrow, "answer", answering)
         patch.setattr(engine, "endings", ending)
         patch.setattr(BOUTS[ruleset], "look_ahead", lambda *_: {})  # so that whole states are compared
-        patch.setattr(budget, "MAX_ODDS_WORK", BUDGET)
+        patch.setattr(engine, "MAX_ODDS_WORK", BUDGET)
         try:
             odds = knockdown.call(f"{ruleset}.odds", request)
         except knockdown.KnockdownError:  # over the budget, or a later given roll does not fit the dice on some path

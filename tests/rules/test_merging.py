@@ -16,7 +16,7 @@ import knockdown
 from knockdown.engine.stages import then
 from knockdown.engine.throws import EveryThrow
 from knockdown.rules import RULESETS
-from tests.rules.questions import question
+from tests.rules.questions import TRAVELLER, question
 from tests.support import TURN, blow
 
 QUESTIONS = int(os.environ.get("KNOCKDOWN_QUESTIONS", "30"))
@@ -77,6 +77,7 @@ SPIDER, HEAL = {**MAN, "legs": 4}, {"kind": "heal", "amount": 9}
 LATER_READS = {
     "two eyes blind": ("gurps", MAN, [cripple("left eye"), cripple("right eye")]),
     "legs are counted": ("gurps", SPIDER, [cripple("leg"), cripple("leg"), *TURN]),
+    "a severed leg is counted once": ("gurps", {**SPIDER, "hp_max": 8}, [cripple("left leg")] * 3 + [cripple("foot")]),
     "each part is rolled for": ("gurps", MAN, [cripple("left arm"), {"kind": "combat_end"}, HEAL]),
     "a numb arm mends": ("gurps", MAN, [blow(injury=1, location="arm", critical=True), {**WAIT, "seconds": 9}]),
     "shock hinders": ("gurps", {**MAN, "conditions": ["on_fire"]}, [blow(injury=2), {"kind": "put_out"}]),
@@ -84,6 +85,7 @@ LATER_READS = {
     "waking on the last second": ("gurps", MAN, [blow(injury=4), {**WAIT, "seconds": 900}]),
     "a mortal wound's half hour": ("gurps", MAN, [blow(injury=12), {**WAIT, "seconds": 1800}]),
     "a blackout's end": ("d6", {"con": "1D"}, [blow(damage=5, location="brain"), {**WAIT, "seconds": 420}]),
+    "armor on some rows": ("traveller", {**TRAVELLER, "armor": {"rigid": 1, "covers": [11, 35]}}, [blow(damage="1D")]),
     "bleeding": ("traveller", {"full": {"str": 4, "dex": 4, "end": 4}}, [blow(damage=5), {**WAIT, "seconds": 40}]),
 }
 

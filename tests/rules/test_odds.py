@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from fractions import Fraction
 from itertools import product
@@ -9,12 +10,14 @@ from click.testing import CliRunner
 
 import knockdown
 from knockdown.cli.hit import odds as odds_command
-from knockdown.engine import budget, sampling
+from knockdown.engine import odds as engine
+from knockdown.engine import sampling
 from knockdown.engine.errors import OVER_LIMIT
 from knockdown.rules.d6.codes import WILD_DEPTH, pool, read_code
 from knockdown.rules.traveller import damage
+from knockdown.sheets.samples import sample_file
 from tests.rules.icepool_model import cutting_to_the_torso
-from tests.rules.questions import ORDINARY
+from tests.rules.questions import HOUR, ORDINARY, SHOT
 from tests.support import AVERAGE, HJALMARR, TURN, blow, refusal
 
 
@@ -86,7 +89,7 @@ def test_the_wild_dies_chances_equal_icepools_up_to_the_cut(code):
 
 
 def test_a_long_sequence_stays_cheap_because_states_merge(monkeypatch):
-    monkeypatch.setattr(budget, "MAX_ODDS_WORK", 10_000)  # unmerged, the damage alone has 6**8 paths
+    monkeypatch.setattr(engine, "MAX_ODDS_WORK", 10_000)  # unmerged, the damage alone has 6**8 paths
     odds = knockdown.odds("gurps", {"hp_max": 200, "ht": 10}, [blow(damage="1d cr")] * 8)
     assert odds.injury["8"] == f"1/{6**8}"
 
@@ -95,11 +98,11 @@ def test_past_the_budget_it_says_what_would_help(monkeypatch):
     question = {"combatant": AVERAGE, "events": [blow(damage="2d cut", location="random")] * 2}
     exact = knockdown.call("gurps.odds", {**question, "sample": True})
     assert exact["sampled"] is None
-    monkeypatch.setattr(budget, "MAX_ODDS_WORK", 1_000)
+    monkeypatch.setattr(engine, "MAX_ODDS_WORK", 1_000)
     monkeypatch.setattr(sampling, "MAX_SAMPLE_RUNS", 2_000)
     error = refusal("gurps.odds", **question)
     assert error.code == OVER_LIMIT
-    assert all(words in error.message for words in ("200,000", "name the location", "`sample: true`"))
+    assert all(words in error.message for words in ("1,000 steps", "name the location", "`sample: true`"))
     found = knockdown.call("gurps.odds", {**question, "sample": True})
     assert found["sampled"] == {"runs": 2_000, "margin": 0.022, "seed": "odds"}
     for name, chance in exact["outcomes"].items():
@@ -108,9 +111,17 @@ def test_past_the_budget_it_says_what_would_help(monkeypatch):
     assert knockdown.call("gurps.odds", {**question, "sample": True, "seed": "other"})["injury"] != found["injury"]
 
 
-@pytest.mark.parametrize("name", ORDINARY)
+WOLF, ILSE = (json.loads(sample_file(name)) for name in ("wolf", "ilse"))
+HEAVIER = {
+    "four shots at four legs": ("gurps", WOLF, [SHOT] * 4, {}),
+    "bleeding with a spear to drop": ("gurps", ILSE, [blow(damage="2d cut"), HOUR], {"bleeding": True}),
+    "two rifle shots": ("traveller", {"full": {"str": 12, "dex": 11, "end": 12}}, [blow(damage="3D")] * 2, {}),
+}
+
+
+@pytest.mark.parametrize("name", ORDINARY | HEAVIER)
 def test_ordinary_questions_are_exact_within_the_budget(name):
-    ruleset, combatant, events, options = ORDINARY[name]
+    ruleset, combatant, events, options = (ORDINARY | HEAVIER)[name]
     odds = knockdown.odds(ruleset, combatant, events, options=options)
     assert sum(map(Fraction, odds.injury.values())) + Fraction(odds.unresolved) == 1
 
@@ -124,7 +135,7 @@ def test_travellers_dice_read_one_by_one_mean_what_they_do_together(flat, least)
 
 
 def test_the_command_line_estimates_past_the_budget_and_says_so(monkeypatch):
-    monkeypatch.setattr(budget, "MAX_ODDS_WORK", 100)
+    monkeypatch.setattr(engine, "MAX_ODDS_WORK", 100)
     monkeypatch.setattr(sampling, "MAX_SAMPLE_RUNS", 400)
     shown = CliRunner().invoke(odds_command, ["--hp", "12", "--ht", "12", "--at", "random", "3d cut"]).output
     assert "Estimated from 400 runs, to within about 4.9 points." in shown

@@ -1,6 +1,5 @@
 """What one question may cost. Work is counted and never timed, so a question is refused on every machine or on none."""
 
-from knockdown.engine.limits import MAX_ODDS_WORK
 from knockdown.engine.throws import EveryThrow, TooMuchWorkError
 
 STEPS_PER_PAUSE = 300
@@ -10,8 +9,9 @@ MOVES_PER_STEP = 24  # making a known change to a world takes about this much le
 class Budget:
     """`source` counts the steps of the rules. The rest is counted in `moves`."""
 
-    def __init__(self, source: EveryThrow) -> None:
-        self.source, self.moves, self._pause_at = source, 0, STEPS_PER_PAUSE
+    def __init__(self, source: EveryThrow, most: int) -> None:
+        self.source, self.most = source, most
+        self.moves, self._pause_at = 0, STEPS_PER_PAUSE
 
     @property
     def spent(self) -> int:
@@ -29,5 +29,5 @@ class Budget:
 
     def expect(self, moves: int) -> None:
         """Gives up now if so many more would pass the budget."""
-        if self.spent + moves // MOVES_PER_STEP > MAX_ODDS_WORK:
+        if self.spent + moves // MOVES_PER_STEP > self.most:
             raise TooMuchWorkError

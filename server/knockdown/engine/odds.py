@@ -33,12 +33,12 @@ def odds(ruleset: Ruleset, request: Any) -> Job[Odds]:
         return (yield from _exact(ruleset, request, bout, source))
     except TooMuchWorkError as error:
         if not getattr(request, "sample", False):
-            raise too_much(f"events[{bout.index}]", error) from None
+            raise too_much(f"events[{bout.index}]", error, MAX_ODDS_WORK) from None
     return (yield from _sampled(ruleset, request))
 
 
 def _exact(ruleset: Ruleset, request: Any, bout: Bout[Any], source: EveryThrow) -> Job[Odds]:
-    budget, spread = Budget(source), Spread({0: 1})
+    budget, spread = Budget(source, MAX_ODDS_WORK), Spread({0: 1})
     walk = Walk(bout, budget, bout.look_ahead(request.events))
     events = [replace(event, id=None) if event.id is not None else event for event in request.events]
     to_come, moves_for_a_world = Counter(events), dict[Event, int]()
@@ -74,11 +74,11 @@ def _sampled(ruleset: Ruleset, request: Any) -> Job[Odds]:
     return tally(bout, [(*ending, runs) for ending, runs in seen.items()], sample.runs, sample.as_told())
 
 
-def too_much(field: str, error: TooMuchWorkError) -> KnockdownError:
+def too_much(field: str, error: TooMuchWorkError, budget: int) -> KnockdownError:
     if isinstance(error, TooManyFacesError):
         why, narrower = "count every face of a roll with too many dice", "put that roll in `given`"
     else:
-        why = f"need more than the budget of {MAX_ODDS_WORK:,} steps by this point"
+        why = f"need more than the budget of {budget:,} steps by this point"
         narrower = "name the location, use fewer dice, put some rolls in `given`, or send fewer events or less time"
     problem = f"the exact odds {why}. Send `sample: true` for an estimate, or narrow the question: {narrower}."
     return invalid(field, problem, OVER_LIMIT)

@@ -53,7 +53,7 @@ def fight_odds(request: AskOdds) -> Job[FightOdds]:
         ends = yield from follow(umpire, findings, fight, orders)
     except TooMuchWorkError as error:
         if not request.sample:
-            raise too_much("commands", error) from None
+            raise too_much("commands", error, findings.budget.most) from None
         return (yield from _sampled(umpire, fight, orders, Sample(request.given, request.seed)))
     fighters = {}
     for who in ends.last.order:

@@ -13,6 +13,7 @@ from msgspec import json
 from knockdown.engine.bout import Bout
 from knockdown.engine.budget import Budget
 from knockdown.engine.errors import invalid
+from knockdown.engine.limits import MAX_FIGHT_ODDS_WORK
 from knockdown.engine.ruleset import Job
 from knockdown.engine.stages import in_order, then
 from knockdown.engine.throws import EveryThrow
@@ -48,7 +49,7 @@ class Findings:
     def __init__(self, opening: FightScene, given: Any, many: bool = False) -> None:
         self.opening, self.many = opening, many
         self.throws = FightThrows(given)
-        self.budget = Budget(self.throws)
+        self.budget = Budget(self.throws, MAX_FIGHT_ODDS_WORK)
         self.lots: dict[Hashable, Lot] = {}  # as each fighter was at first
         self.whole: set[str] = set()  # those whose states must not be blurred
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from knockdown.engine.errors import invalid
-from knockdown.engine.limits import Name, Score
+from knockdown.engine.limits import MAX_NUMBER, Name, Score
 from knockdown.engine.names import label_of
 from knockdown.engine.wire import Input
 from knockdown.rules.d6.codes import PIPS, code, read_code
@@ -86,7 +86,8 @@ def attack(referee: Referee, call: Attack, defend: Callable[[], Defense | None] 
         return outcome
     outcome.possible, outcome.pool = True, code(pips)
     outcome.difficulty = difficulty = _defended(referee, defend() if defend else call.defense, difficulty)
-    outcome.total = total = referee.skill_roll("attack", pips, against=difficulty)
+    best_miss = difficulty - (2 if spot and spot.near_miss else 1)
+    outcome.total = total = referee.skill_roll("attack", pips, against=difficulty, span=(best_miss, difficulty))
     grazed = spot.near_miss if spot and total == difficulty - 1 else None
     outcome.hit = total >= difficulty or bool(grazed)
     outcome.location = grazed or (aim if outcome.hit and aim != "random" else None)
@@ -158,7 +159,7 @@ def _defended(referee: Referee, defense: Defense | None, difficulty: int) -> int
     if pips < PIPS:
         referee.step("D6-R8", "Less than 1D is left to defend with.")
         return difficulty
-    total = referee.skill_roll("defense", pips)
+    total = referee.skill_roll("defense", pips, span=None if defense.use == "roll" else (difficulty, MAX_NUMBER))
     faced = total if defense.use == "roll" else max(total, difficulty)
     referee.step(
         "D6-A1" if defense.use == "roll" else "D6-R8", f"The defense makes {total}: the attacker faces {faced}."

@@ -1,6 +1,7 @@
 """What `d6.attack` and `d6.initiative` share: keyed rolls and steps, with no combatant."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -8,11 +9,13 @@ from msgspec import Struct
 from knockdown.engine.resolve import unfinished
 from knockdown.engine.source import NeedsAnswer, TableDice, warn_of_unused
 from knockdown.engine.wire import Answer, Notice, Request, Roll, Step, Waiting
-from knockdown.engine.working import Purpose, Source, Working
+from knockdown.engine.working import Purpose, Sort, Source, Working
 from knockdown.rules.d6.citations import RULES
 from knockdown.rules.d6.codes import pool
 from knockdown.rules.d6.victim import note_wild_one
 from knockdown.rules.d6.wire import Options
+
+Span = tuple[int, int]
 
 
 class Call(Request, frozen=True, kw_only=True):
@@ -46,8 +49,10 @@ class Referee(Working):
         super().__init__(call, source)
         self.wild_one, self.ids, self.defender = call.options.wild_one, ids, defender
 
-    def skill_roll(self, purpose: str, pips: int, who: str = "", against: int | None = None) -> int:
-        """The total, with any situational modifiers."""
+    def skill_roll(
+        self, purpose: str, pips: int, who: str = "", against: int | None = None, span: Span | None = None
+    ) -> int:
+        """The total, with any situational modifiers. To the odds, a total beyond an end of `span` is like that end."""
         roll = self.prepare(purpose)
         if self.ids is None:
             roll.label += f" for {who}" if who else ""
@@ -56,10 +61,15 @@ class Referee(Working):
         roll.modifiers = self.situation.get(purpose)
         bonus = sum(modifier.value for modifier in roll.modifiers or ())
         roll.base, roll.target = against, None if against is None else against - bonus
-        total = self.throw(roll, pool(pips, self.wild_one)) + bonus
+        total = self.throw(roll, pool(pips, self.wild_one), span and _within(span[0] - bonus, span[1] - bonus)) + bonus
         roll.success = None if against is None else total >= against
         note_wild_one(self, roll, self.wild_one)
         return total
+
+
+@lru_cache(maxsize=256)
+def _within(least: int, most: int) -> Sort:
+    return lambda total: min(max(total, least), most)
 
 
 R = TypeVar("R", bound=Ruling)

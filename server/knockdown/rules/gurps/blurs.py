@@ -35,9 +35,9 @@ def _nothing(_: int) -> int:
 
 
 def _cripplings(counts_legs: bool, time_passes: bool, crippled: tuple[Crippling, ...]) -> tuple[Crippling, ...]:
-    """Those that may mend matter, and those that are counted. Of the rest, all that matters is that there is one."""
+    """Those that may mend matter. Of those that are counted only the part does, and of the rest that there is one."""
     counted = ("eye", "leg", "foot") if counts_legs else ("eye",)
     if time_passes and any(each.duration not in ("unrolled", "permanent") for each in crippled):
         return crippled
-    kept = tuple(each for each in crippled if each.role in counted)
-    return kept if kept == crippled else (*kept, SOME_PART)
+    parts = sorted((each.part, each.role) for each in crippled if each.role in counted)
+    return tuple(Crippling(*each, "permanent") for each in parts) or (SOME_PART,) * bool(crippled)

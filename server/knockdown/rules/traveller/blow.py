@@ -9,11 +9,11 @@ from knockdown.engine.dice import ONE_DIE, Dice
 from knockdown.engine.stages import Next, feeding, hand_on, then
 from knockdown.engine.working import Sort, side_of
 from knockdown.rules.traveller import effects
-from knockdown.rules.traveller.damage import Damage, Threat, allocate, past_armor, roll_damage
+from knockdown.rules.traveller.damage import Damage, Threat, allocate, armor_worn, past_armor, roll_damage
 from knockdown.rules.traveller.table import D66, ROWS, SEVERITIES, Location
 from knockdown.rules.traveller.victim import Triple, Victim
 from knockdown.rules.traveller.wire import Blow, Wound
-from knockdown.rules.traveller.written import read_attack, read_location
+from knockdown.rules.traveller.written import Attack, read_attack, read_location
 
 LOCATION_DICE = D66()
 AID_WINDOW = 5 * 60
@@ -28,6 +28,7 @@ class Taken(NamedTuple):
     total: int
     critical: bool
     before: Triple
+    zeros: int  # stats that are now at zero
 
 
 def blow(v: Victim, event: Blow) -> Next:
@@ -38,17 +39,31 @@ def blow(v: Victim, event: Blow) -> Next:
         v.tell(f"is hit{f' in the {v.table[row].part}' if row else ''} but is already dead")
         v.wounds.append(Wound(v.event, row, v.table[row].part if row else None))
         return None
-    if row is None:
-        # Rows with the same effects are alike, unless armor tells them apart.
-        alike = None if v.explaining or v.sheet.armor else _by_effects(tuple(map(v.table.__getitem__, ROWS)))
-        row = v.roll("location", LOCATION_DICE, alike)
+    if row is None and v.merging and all(piece.covers is None for piece in armor_worn(v)):
+        # Where it lands makes no odds to the damage, so the odds follow that first, once for all the rows.
+        threat = _threat(v, event, attack, ROWS[0])
+        return feeding(then(_strike, event, threat), _suffer_anywhere, attack.energy, side, threat)
+    row = row or v.roll("location", LOCATION_DICE)
     v.step("TR-R3", f"Location {row}: {v.table[row].part}.")
-    threat = Threat(None, sum(astuple(event.lost))) if event.lost else past_armor(v, event, attack, row)
+    threat = _threat(v, event, attack, row)
+    return feeding(then(_strike, event, threat), _suffer, attack.energy, _spot(v, row, side, threat))
+
+
+def _threat(v: Victim, event: Blow, attack: Attack, row: int) -> Threat:
+    return Threat(None, sum(astuple(event.lost))) if event.lost else past_armor(v, event, attack, row)
+
+
+def _spot(v: Victim, row: int, side: str | None, threat: Threat) -> Spot:
     side = side if v.table[row].sided else None
     if v.table[row].sided and not side and (threat.dice or max(threat.flat, threat.least) > 0):
         side = side_of(v.roll("side", ONE_DIE, bool))  # only recorded, so the odds need not follow both
         v.step("TR-R2", f"The {side} side.")
-    return feeding(then(_strike, event, threat), _suffer, attack.energy, Spot(row, side))
+    return Spot(row, side)
+
+
+def _suffer_anywhere(v: Victim, energy: bool, side: str | None, threat: Threat, taken: Taken | None) -> Next:
+    row = v.roll("location", LOCATION_DICE, _by_effects(tuple(map(v.table.__getitem__, ROWS))))
+    return _suffer(v, energy, _spot(v, row, side, threat), taken)
 
 
 @lru_cache(maxsize=8)
@@ -80,21 +95,21 @@ def _wound(v: Victim, event: Blow, damage: Damage) -> Next:
     v.injury += damage.total
     state.aid_window, state.rested = AID_WINDOW * v.cepheus, 0
     if v.explaining:
-        return hand_on(Taken(damage.total, damage.critical, before))
+        return hand_on(Taken(damage.total, damage.critical, before, state.stats.count(0)))
     # From here on the rules read only whether it was heavy, and how many stats were at zero.
     heavy, zeros = effects.heavy_hit(v), before.count(0)
     alike: Triple = (int(zeros < 1), int(zeros < 2), int(zeros < 3))
-    return hand_on(Taken(heavy if damage.total >= heavy else 1, damage.critical, alike))
+    return hand_on(Taken(heavy if damage.total >= heavy else 1, damage.critical, alike, state.stats.count(0)))
 
 
-def _suffer(v: Victim, energy: bool, spot: Spot, taken: Taken | None) -> None:
+def _suffer(v: Victim, energy: bool, spot: Spot, taken: Taken | None) -> Next:
     if taken is None:
         v.step("TR-R5", "No damage gets through: no wound.")
         v.tell(f"takes no damage to the {effects.part_hit(spot.side, v.table[spot.row])}")
         v.wounds.append(Wound(v.event, spot.row, v.table[spot.row].part, spot.side))
-        return
-    total, critical, before = taken
-    zeros = v.state.stats.count(0) - (0 if v.options.severity == "total" else before.count(0))
+        return None
+    total, critical, before, at_zero = taken
+    zeros = at_zero - (0 if v.options.severity == "total" else before.count(0))
     level = 2 if critical else min(2, zeros)
     if critical:
         v.step("TR-S3", "Two sixes: a critical hit, so a Major wound.")
@@ -106,4 +121,4 @@ def _suffer(v: Victim, energy: bool, spot: Spot, taken: Taken | None) -> None:
     wound.energy = energy
     if v.explaining:
         v.wounds.append(wound)
-    effects.suffer(v, wound, v.table[spot.row], level, energy, before)
+    return effects.suffer(v, wound, v.table[spot.row], level, before, alive=at_zero < len(before))

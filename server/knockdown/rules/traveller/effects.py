@@ -3,6 +3,7 @@
 from knockdown.engine.dice import ONE_DIE, TWO_DICE
 from knockdown.engine.limits import MAX_LIST
 from knockdown.engine.names import counted, listed
+from knockdown.engine.stages import Next, in_order, then
 from knockdown.engine.telling import against
 from knockdown.engine.wire import Modifier
 from knockdown.engine.working import outcome_text
@@ -27,7 +28,8 @@ def in_effect(location: Location) -> object:
     return cells, location.sided, location.unsteady
 
 
-def suffer(v: Victim, wound: Wound, location: Location, level: int, energy: bool, before: Triple) -> None:
+def suffer(v: Victim, wound: Wound, location: Location, level: int, before: Triple, *, alive: bool) -> Next:
+    """What reads the stats is left to later stages, which the odds share between the rows of the table."""
     columns = location.columns[: level + 1]
     # Each effect, and whether its worst mention is in the Major column.
     found = {effect: column == 2 for column, cell in enumerate(columns) for effect in cell.effects}
@@ -37,23 +39,30 @@ def suffer(v: Victim, wound: Wound, location: Location, level: int, energy: bool
         named = listed([name for name in found if name != AMPUTATION])
         v.step("TR-L1", f"{where.capitalize()}: {named or 'no effect'}.")
         _tell_wound(v, wound, where, list(lasting), before)
-    if any(v.state.stats):
-        bleed = _rate(v, [cell.bleed for cell in columns], energy)
+    stages: list[Next] = []
+    if alive:
+        bleed = _rate(v, [cell.bleed for cell in columns], wound.energy)
         if AMPUTATION in found and level == 2 and _amputates(v, wound.injury, where):
             lasting["amputated"] = True
-            bleed += _stump(v, energy)
+            bleed += _stump(v, wound.energy)
         _bleed(v, wound, bleed)
         if "drop" in found and _drops(v, wound.side):
             wound.effects.append("drop")
-        _stay_up(v, wound, "fall" in found, location.unsteady)
+        if "fall" in found or v.options.stopping_power:
+            stages.append(then(_stay_up, "fall" in found, location.unsteady and v.options.stopping_power))
         if "stun" in found:
-            _stun(v, wound, level + 1)
+            stages.append(then(_stun, level + 1))
         if "spine" in found:
-            v.step("TR-R19", f"Spine: paralysed in {'all limbs' if wound.location == NECK else 'the legs'}.")
-            v.add("paralysed", "prone")
-    count_zeros(v, before)
-    wound.effects += lasting
-    _record(v, [Injury(name, where, major, _detail(v, name, wound, where)) for name, major in lasting.items()])
+            stages.append(then(_paralyse, wound.location == NECK))
+    # No rule reads the lasting injuries, so the odds do without all but the one that asks a question.
+    noted = tuple(each for each in lasting.items() if v.explaining or each[0] == "brain")
+    recording = then(_record, noted, where, wound.location == NECK) if noted else None
+    return in_order(*stages, then(count_zeros, before), recording)
+
+
+def _note(v: Victim, *names: str) -> None:
+    if v.explaining:
+        v.wounds[-1].effects += names
 
 
 def _tell_wound(v: Victim, wound: Wound, where: str, lasting: list[str], before: Triple) -> None:
@@ -121,7 +130,7 @@ def _drops(v: Victim, side: str | None) -> bool:
     return True
 
 
-def _stay_up(v: Victim, wound: Wound, falls: bool, unsteady: bool) -> None:
+def _stay_up(v: Victim, falls: bool, unsteady: bool) -> None:
     if v.has("prone") or v.has("unconscious"):
         return
     details = []
@@ -141,7 +150,7 @@ def _stay_up(v: Victim, wound: Wound, falls: bool, unsteady: bool) -> None:
         if not falls:
             v.tell(f"stays standing {against(roll)}")
     if falls:
-        wound.effects.append("fall")
+        _note(v, "fall")
         v.add("prone")
         shown = v.shown()
         lose_points(v, v.options.fall_damage, "TR-R15", "Falls")
@@ -149,9 +158,9 @@ def _stay_up(v: Victim, wound: Wound, falls: bool, unsteady: bool) -> None:
         v.tell(f"falls prone ({'; '.join(details)})" if details else "falls prone")
 
 
-def _stun(v: Victim, wound: Wound, rounds: int) -> None:
+def _stun(v: Victim, rounds: int) -> None:
     state = v.state
-    wound.effects.append("stun")
+    _note(v, "stun")
     if v.has("unconscious"):
         return
     if v.has("unaware"):
@@ -164,11 +173,16 @@ def _stun(v: Victim, wound: Wound, rounds: int) -> None:
         v.tell_stun()
 
 
-def _detail(v: Victim, name: str, wound: Wound, where: str) -> str:
+def _paralyse(v: Victim, at_the_neck: bool) -> None:
+    v.step("TR-R19", f"Spine: paralysed in {'all limbs' if at_the_neck else 'the legs'}.")
+    v.add("paralysed", "prone")
+
+
+def _detail(v: Victim, name: str, where: str, at_the_neck: bool) -> str:
     if name == "concussion":
         return "serious" if v.has("unconscious") or v.state.stats.count(0) > v.cepheus else "mild"
     if name == "spine":
-        return "all limbs" if wound.location == NECK else "legs"
+        return "all limbs" if at_the_neck else "legs"
     if name == "brain" and not v.has("dead"):
         picked = v.question("brain", BRAIN_INJURIES, f"What does the wound to the {where} do to the brain").replace(
             "_", " "
@@ -178,6 +192,8 @@ def _detail(v: Victim, name: str, wound: Wound, where: str) -> str:
     return "ribs broken too" if name in ("lung", "heart") else ""
 
 
-def _record(v: Victim, injuries: list[Injury]) -> None:
-    if v.explaining:  # no rule reads them, so the odds do without
+def _record(v: Victim, lasting: tuple[tuple[str, bool], ...], where: str, at_the_neck: bool) -> None:
+    injuries = [Injury(name, where, major, _detail(v, name, where, at_the_neck)) for name, major in lasting]
+    _note(v, *(each.name for each in injuries))
+    if v.explaining:
         v.state.injuries = tuple(dict.fromkeys((*v.state.injuries, *injuries)))[-MAX_LIST:]

@@ -201,7 +201,7 @@ def settle(fighter: Fighter, physician_tl: int | None) -> None:
 
 def mend(fighter: Fighter, seconds: int = 0) -> None:
     """Time mends brief and lasting cripplings; full HP mend temporary ones, and pulled muscles."""
-    if fighter.state.gear and fighter.state.hp >= fighter.hp_max:
+    if fighter.state.gear and fighter.state.gear.pulled and fighter.state.hp >= fighter.hp_max:
         gear.set_gear(fighter, pulled=())
     left = []
     for each in fighter.state.crippled:
