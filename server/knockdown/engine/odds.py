@@ -13,7 +13,7 @@ from knockdown.engine.budget import Budget
 from knockdown.engine.errors import OVER_LIMIT, KnockdownError, invalid
 from knockdown.engine.limits import MAX_ODDS_WORK
 from knockdown.engine.resolve import apply_events
-from knockdown.engine.ruleset import Job, Ruleset, event_names
+from knockdown.engine.ruleset import STEP, Job, Ruleset, event_names
 from knockdown.engine.sampling import Sample
 from knockdown.engine.source import warn_of_unused
 from knockdown.engine.stages import then
@@ -63,9 +63,10 @@ def _sampled(ruleset: Ruleset, request: Any) -> Job[Odds]:
     seen: Counter[tuple[tuple[str, ...], int]] = Counter()
     while sample.next_run():
         bout.state, bout.injury, bout.news, bout.wounds, bout.sends = copy(start), 0, [], [], ()
-        for _ in apply_events(ruleset, bout, request.events, names):
-            sample.pause()
-            yield
+        for pause in apply_events(ruleset, bout, request.events, names):
+            if pause is not STEP:
+                sample.pause()
+                yield
         seen[bout.state.conditions, bout.injury] += 1
         sample.work += len(names)
         if sample.runs % 10 == 0:

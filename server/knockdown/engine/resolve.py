@@ -5,7 +5,7 @@ from itertools import filterfalse
 from typing import Any
 
 from knockdown.engine.bout import Bout
-from knockdown.engine.ruleset import Job, Ruleset, event_names
+from knockdown.engine.ruleset import STEP, Ruleset, SteppedJob, event_names
 from knockdown.engine.source import NeedsAnswer, TableDice, warn_of_unused
 from knockdown.engine.telling import tell
 from knockdown.engine.wire import Done, Event, Waiting
@@ -14,11 +14,12 @@ from knockdown.engine.working import Working
 STAGES_PER_PAUSE = 50
 
 
-def resolve(ruleset: Ruleset, request: Any, seed: str) -> Job[Done | Waiting]:
+def resolve(ruleset: Ruleset, request: Any, seed: str) -> SteppedJob[Done | Waiting]:
     source = TableDice(request, seed)
     bout = ruleset.begin(request, source)
     if request.ask:
         source.check_ask(bout.PURPOSES)
+    yield STEP
     try:
         yield from apply_events(ruleset, bout, request.events, event_names(request.events))
     except NeedsAnswer as pause:
@@ -27,6 +28,7 @@ def resolve(ruleset: Ruleset, request: Any, seed: str) -> Job[Done | Waiting]:
     if request.given and not request.given.keys() <= source.used.keys():
         warn_of_unused(bout, request.given, list(source.used))
     now = bout.standing()
+    yield STEP
     before, after = request.combatant.conditions, bout.state.conditions
     added = list(filterfalse(before.__contains__, after)) if before else [*after]
     removed = sorted(set(before).difference(after)) if before else []
@@ -55,7 +57,9 @@ def resolve(ruleset: Ruleset, request: Any, seed: str) -> Job[Done | Waiting]:
     )
 
 
-def apply_events(ruleset: Ruleset, bout: Bout[Any], events: Sequence[Event], names: Iterable[str | int]) -> Job[None]:
+def apply_events(
+    ruleset: Ruleset, bout: Bout[Any], events: Sequence[Event], names: Iterable[str | int]
+) -> SteppedJob[None]:
     stages = 0
     for index, name in enumerate(names):
         bout.index, bout.event, bout.repeats = index, name, {}
@@ -63,8 +67,7 @@ def apply_events(ruleset: Ruleset, bout: Bout[Any], events: Sequence[Event], nam
         rest = handler(bout, events[index]) if handler else None
         while True:
             stages += 1
-            if stages % STAGES_PER_PAUSE == 0:
-                yield
+            yield STEP if stages % STAGES_PER_PAUSE else None
             if rest is None:
                 break
             rest = rest.run(bout) if rest.named else rest.function(bout, *rest.arguments)

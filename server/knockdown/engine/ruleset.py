@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Final, Literal, TypeVar
 
 from knockdown.engine.bout import Bout
 from knockdown.engine.cards import Cards
@@ -17,6 +17,10 @@ from knockdown.engine.working import Source
 T = TypeVar("T")
 Job = Generator[None, None, T]
 """Work that pauses now and then, so that a server can attend to others."""
+Step = Literal[False]
+STEP: Final[Step] = False
+SteppedJob = Generator[Step | None, None, T]
+"""It also yields `STEP` between its short parts. Nobody need be let in there, but like jobs can be kept abreast."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class Ruleset:
     extras: Mapping[str, Extra] = field(default_factory=dict)
 
 
-def finish(job: Job[T]) -> T:
+def finish(job: SteppedJob[T]) -> T:
     try:
         while True:
             next(job)

@@ -22,7 +22,7 @@ from knockdown.engine.errors import (
 from knockdown.engine.mending import mended, mended_json
 from knockdown.engine.nesting import SAFE_TO_PARSE, depth_of
 from knockdown.engine.reading import read
-from knockdown.engine.ruleset import Job, finish
+from knockdown.engine.ruleset import STEP, Step, SteppedJob, finish
 from knockdown.engine.wording import reword
 from knockdown.fight.entries import Saved
 from knockdown.rpc import limits
@@ -72,14 +72,14 @@ class Heavy:
         self.error: Exception | None = None
         self._method = method
 
-    def run(self) -> Job[None]:
+    def run(self) -> SteppedJob[None]:
         try:
             self.result = yield from self._method.run(self.params)
         except Exception as error:
             self.error = error
 
 
-Answering = Generator[Heavy | None, None, bytes | None]
+Answering = Generator[Heavy | Step | None, None, bytes | None]
 """Yields None where others may have a turn, and returns the reply."""
 
 
@@ -142,7 +142,9 @@ class Dispatcher:
             method = _find(call.method)
             params = _params(method, call.params)
             is_hosts = method.heavy or method.blocking or self.takes_over(call.method)
+            yield STEP
             result = yield from (_handed_over(Heavy(call.method, method, params)) if is_hosts else method.run(params))
+            yield STEP
             self.answered(call.method, params, result)
             reply = _encode(Reply("2.0", call_id, result))
             if call.method.startswith(("fight.", "log.")):

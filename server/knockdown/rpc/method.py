@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from knockdown.engine.ruleset import Job
+from knockdown.engine.ruleset import Job, SteppedJob
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Method:
     summary: str
     params: type[Any]
     result: Any
-    run: Callable[[Any], Job[Any]]
+    run: Callable[[Any], SteppedJob[Any]]
     example: dict[str, Any]
     heavy: bool = False  # it may take seconds, so a service queues it
     blocking: bool = False  # it cannot pause, so a service gives it a thread

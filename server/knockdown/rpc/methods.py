@@ -10,7 +10,7 @@ from knockdown.engine.errors import WRONG_PROTOCOL, KnockdownError
 from knockdown.engine.limits import Name
 from knockdown.engine.odds import odds
 from knockdown.engine.resolve import resolve
-from knockdown.engine.ruleset import Extra, Job, Ruleset
+from knockdown.engine.ruleset import Extra, Ruleset, SteppedJob
 from knockdown.engine.wire import Done, Input, Odds, Waiting
 from knockdown.rpc import characters, fights, sheets, what_if
 from knockdown.rpc.method import Method, at_once
@@ -49,7 +49,7 @@ def _hello(params: Hello) -> Greeting:
     return Greeting(VERSION, PROTOCOLS, list(RULESETS))
 
 
-def _resolve(ruleset: Ruleset, request: Any) -> Job[Done | Waiting]:
+def _resolve(ruleset: Ruleset, request: Any) -> SteppedJob[Done | Waiting]:
     return resolve(ruleset, request, seed_for(request))
 
 

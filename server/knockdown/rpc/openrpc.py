@@ -21,7 +21,9 @@ def _encoded() -> bytes:
     return msgspec.json.encode(document())
 
 
-DISCOVER = Method("This document.", NoParams, dict[str, Any], at_once(lambda _: msgspec.Raw(_encoded())), {})
+DISCOVER = Method(
+    "This document.", NoParams, dict[str, Any], at_once(lambda _: msgspec.Raw(_encoded())), {}, blocking=True
+)
 ALL_METHODS = {**METHODS, "rpc.discover": DISCOVER}
 WITH_TABLES = {**METHODS, **tables.METHODS, "rpc.discover": DISCOVER}  # which only a service can carry out
 

@@ -6,6 +6,7 @@ from collections.abc import Generator
 from dataclasses import dataclass
 
 from knockdown.engine.mending import mended
+from knockdown.engine.ruleset import STEP
 from knockdown.rpc.dispatch import Dispatcher
 
 # Replies come in any order. So a client that writes its `id` first has it back even from a message that is refused
@@ -30,7 +31,8 @@ def _work(text: str) -> Generator[bool, None, bytes | None]:
         except StopIteration as stop:
             reply: bytes | None = stop.value
             return reply
-        yield heavy is not None
+        if heavy is not STEP:
+            yield heavy is not None
         for _ in heavy.run() if heavy else ():
             yield True
 

@@ -2,14 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
 from structlog.typing import FilteringBoundLogger
 
 from knockdown.engine.errors import BUSY, UNAUTHORIZED, KnockdownError
-from knockdown.engine.ruleset import finish
+from knockdown.engine.ruleset import STEP, Step, finish
 from knockdown.rpc.dispatch import Answering, Dispatcher, Heavy
 from knockdown.service import limits
 from knockdown.service.access import Access
@@ -76,23 +76,15 @@ class Session(Dispatcher):
         self._refusals = 0
 
     async def answer(self, data: bytes) -> bytes | None:
-        reply = self.begin(data)
-        return reply if reply is None or isinstance(reply, bytes) else await reply
+        return await self.go_on(self.answering(data), STEP)
 
-    def begin(self, data: bytes) -> bytes | Awaitable[bytes | None] | None:
-        """The reply, if the work needs no pause, as a blow does not. Otherwise the rest of the work."""
-        answering = self.answering(data)
-        try:
-            return self._go_on(answering, next(answering))
-        except StopIteration as stop:
-            reply: bytes | None = stop.value
-            return reply
-
-    async def _go_on(self, answering: Answering, heavy: Heavy | None) -> bytes | None:
+    async def go_on(self, answering: Answering, pause: Heavy | Step | None) -> bytes | None:
+        """From where it paused, to its reply."""
         try:
             while True:
-                await (self._do(heavy) if heavy else asyncio.sleep(0))
-                heavy = next(answering)
+                if pause is not STEP:
+                    await (self._do(pause) if pause else asyncio.sleep(0))
+                pause = next(answering)
         except StopIteration as stop:
             reply: bytes | None = stop.value
             return reply

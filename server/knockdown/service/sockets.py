@@ -8,6 +8,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from knockdown.engine.errors import INVALID_REQUEST, KnockdownError
 from knockdown.service import limits
 from knockdown.service.inbox import Inbox
+from knockdown.service.lockstep import Lockstep
 from knockdown.service.session import Session
 from knockdown.tables.rooms import Feed
 
@@ -19,6 +20,7 @@ class Sockets:
     def __init__(self) -> None:
         self._busy: dict[web.WebSocketResponse, bool] = {}  # every open socket, and whether it has a call in hand
         self._closing = False
+        self._lockstep = Lockstep()
 
     async def serve(self, request: web.Request, session: Session) -> web.StreamResponse:
         if len(self._busy) >= limits.MAX_CONNECTIONS:
@@ -73,23 +75,19 @@ class Sockets:
             message = inbox.early.popleft() if inbox.early else await socket.receive()
             self._busy[socket] = True
             if message.type is _TEXT:
-                reply = session.begin(message.data)
+                call = await self._lockstep.begin(session.answering(message.data))
+                reply = (
+                    call.reply if call.is_answered else await inbox.during(session.go_on(call.answering, call.heavy))
+                )
             elif message.type is WSMsgType.BINARY:
+                await asyncio.sleep(0)
                 reply = session.refuse(
                     None, KnockdownError(INVALID_REQUEST, "Send JSON in text frames, not binary ones.")
                 )
             else:
                 return
-            if reply is None or isinstance(reply, bytes):
-                # Whoever else is waiting has their turn now, so a flood cannot crowd them out. It is also a quarter
-                # quicker to work out all of their answers and then send them than to go to the kernel between each.
-                await asyncio.sleep(0)
-                if reply:
-                    await _send(socket, reply, transport)
-            else:
-                if reply := await inbox.during(reply):
-                    await _send(socket, reply, transport)
-                await asyncio.sleep(0)
+            if reply:
+                await _send(socket, reply, transport)
             self._busy[socket] = False
             if on_trial and session.is_known:
                 on_trial = False

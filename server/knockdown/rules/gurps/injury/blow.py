@@ -193,8 +193,7 @@ def _strike(fighter: Fighter, landed: Landed) -> Next:
     lines = _lose_hp(fighter, injury, deadly, (hit, yards, fp_lost) if fighter.explaining else None)
     if lines is None:
         return None
-    _wound(fighter, hit)
-    return _after_the_wound(deadly, sequel, lines) if sequel or lines else None
+    return _suffer(fighter, hit, deadly, sequel, lines) if sequel or lines else Stage(_wound, (hit,))
 
 
 def _in_effect(fighter: Fighter, hit: Hit) -> Hit:
