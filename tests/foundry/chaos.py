@@ -97,7 +97,7 @@ class Chaos:
         async with self.mishap(("delivery", "tidying", "card", "rules", "absent")):
             tab = self.ann if attacker == hero else self.gm
             await attack(tab, attacker, victim, "Blaster", total=12, shots=2, mods=["+120 however hurt"], settle=False)
-        while queue := (await self.gm.ledger(victim))["queue"]:
+        while queue := [each for each in (await self.gm.ledger(victim))["queue"] if each["state"] != "refused"]:
             ask, prompt = queue[0]["result"]["ask"], self.ann.page.locator(".kd-ask")
             prompt = prompt if await prompt.count() else self.gm.page.locator(".kd-ask")
             total = self.random.randint(1, 6) if ask["purpose"] == "damage" else self.random.randint(6, 14)
