@@ -11,6 +11,8 @@ from msgspec import Struct
 from knockdown.engine.ruleset import STEP
 from knockdown.rpc.dispatch import Answering, Heavy
 
+ABREAST = 64  # more at a time is no faster, and holds more memory
+
 
 class Begun(Struct):
     """A call, as far as its first pause. There it has either its `reply`, or the `heavy` work that it waits for."""
@@ -34,7 +36,8 @@ class Lockstep:
         finally:
             if together is self._arrived:  # the first to wake takes them all, even if its own client has left
                 self._arrived = []
-                _to_the_first_pause(together)
+                for start in range(0, len(together), ABREAST):
+                    _to_the_first_pause(together[start : start + ABREAST])
         if call.error:
             raise call.error
         return call
