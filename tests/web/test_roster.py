@@ -111,6 +111,7 @@ async def test_files_and_samples_are_added_several_at_once(phone):
     )
     await expect(gm.dialog).to_contain_text("shopping.json is left out.")
     await expect(gm.dialog.get_by_text("so the GM must: Danger Sense.")).to_have_count(3)
+    await expect(gm.dialog.get_by_label("Side", exact=True)).to_be_in_viewport()
     await gm.dialog.get_by_label("How many of Goblin").fill("2")
     await gm.check_access()
     await gm.tap("Add")
@@ -124,6 +125,13 @@ async def test_files_and_samples_are_added_several_at_once(phone):
     names = await gm.roster.get_by_role("heading", level=3).all_inner_texts()
     assert names == ["Grüb", "Painted", "Goblin 1", "Goblin 2", "bones", "Wolf"]
     await expect(card(gm, "bones")).not_to_contain_text("FP")
+
+
+async def test_the_tools_fit_beside_the_heading_and_unspent_fp_has_a_bar(phone):
+    await phone.play(ANN, join("rat", hp_max=3, ht=9, fp_max=7))
+    await expect(card(phone, "Rat")).to_contain_text("FP 7/7")
+    heading, tools = [await phone.roster.locator(each).bounding_box() for each in ("h2", ".tools")]
+    assert tools["x"] > heading["x"] + heading["width"]
 
 
 async def test_a_sheet_is_read_and_changed_by_hand(open_page):

@@ -85,7 +85,8 @@ export function openAddFighter(desk) {
   };
   const content = (/** @type {() => void} */ close) => [
     h("div", { class: "kd-row sources" }, tabs),
-    form(() => add(close), shown, h("div", { class: "kd-fields" }, side.element, howMany), row(submit("Add"))),
+    // The side comes first: under a long list it would be passed over, and Add is always in reach.
+    form(() => add(close), h("div", { class: "kd-fields" }, side.element, howMany), shown, row(submit("Add"))),
   ];
   const onClose = () => {
     takeFiles = null;

@@ -14,7 +14,8 @@ export function gaugesOf({ gauges, wound_levels: levels = [] }, sheet) {
   const level = levels.findIndex(({ id }) => id === sheet.level);
   const wound = level < 0 ? [] : [{ text: levels[level].label, share: 1 - level / (levels.length - 1) }];
   const pools = gauges.flatMap(([label, path, most]) => {
-    const [now, full] = [at(sheet, path), most && at(sheet, most)];
+    const full = most && at(sheet, most);
+    const now = at(sheet, path) ?? full; // a sheet may leave out what has not been spent
     if (!most || now == null || full === 0) return []; // a maximum of 0: they have no such score
     return [{ text: `${label} ${now}${full ? `/${full}` : ""}`, share: full ? now / full : null }];
   });
