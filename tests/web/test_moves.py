@@ -140,6 +140,40 @@ async def test_a_second_attack_goes_elsewhere_and_a_phone_shows_all_that_came_of
     await expect(outcome).to_be_hidden()
 
 
+async def test_a_second_attack_takes_another_weapon_and_a_move_called_off_comes_back(phone):
+    swung = join("ann", "heroes", **{**HERO["combatant"], "st": 10, "weapons": [{**SWORD, "mode": "Swing"}]})
+    await scene(phone, swung, ORC, START, dice="real")
+    for name in ("All-Out", "Double"):
+        await phone.tap(name, phone.move)
+    await phone.tap(part(phone, "Neck"))
+    await phone.move.get_by_label("Second weapon").select_option(label="Kick, 1d-2 cr")
+    await phone.tap(starting(phone, "Sword"))
+    await answer(phone, "against 11", "14")
+    await expect(phone.move.get_by_role("heading", level=3)).to_contain_text("Kick")
+    await phone.reload()
+    await phone.tap("Call off the move")
+    await expect(part(phone, "Neck")).to_be_checked()
+    await phone.tap(starting(phone, "Sword"))
+    await answer(phone, "against 11", "14")
+    await answer(phone, "Kick", "8")
+    await answer(phone, "against 12", "8")  # to stay on her feet
+    at = {"target": "orc", "location": "neck"}
+    assert (await entry(phone, 4))["attacks"] == [{**at, "weapon": "Sword", "mode": "Swing"}, {**at, "weapon": "Kick"}]
+    await phone.tap("Undo")
+    await expect(part(phone, "Torso")).to_be_checked()  # a move that was made does not come back
+
+
+async def test_another_attack_suggests_only_the_targets_that_the_rules_list(phone):
+    await scene(phone, HERO, ORC, OGRE, START, say("orc flees"))
+    targets = phone.move.get_by_role("group", name="Target")
+    await phone.tap("Other", phone.move)
+    await phone.tap("Another attack")
+    await expect(targets.get_by_role("button")).to_have_text(["Ogre"])
+    await phone.play(NEXT, say("nothing"))
+    await phone.tap("Another attack")
+    await expect(targets.get_by_role("button", pressed=False)).to_have_text(["Ann", "Orc"])
+
+
 async def test_defenses_have_scores_and_do_nothing_is_offered_when_the_page_rolls(phone):
     await scene(phone, HERO, ORC, START, NEXT, dice="real")
     await phone.move.get_by_label("Type a move").fill("attack nobody")
@@ -220,6 +254,7 @@ async def test_d6_attacks_holds_steps_in_and_challenges(open_page):
     await phone.tap(starting(phone, "Dodge 4D"))
     await answer(phone, "roll 4D", "4")
     await expect(phone.latest).to_contain_text("Dash misses Trooper")
+    await expect(phone.latest).to_have_css("white-space", "normal")  # the second action hides the panel's copy
     await expect(starting(phone, "Again: attack Trooper with Blaster, left leg, short range 4D")).to_be_visible()
 
 

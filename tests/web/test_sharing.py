@@ -190,8 +190,14 @@ async def test_a_gm_and_two_players_fight_to_the_end(open_page, keeper, relay):
     await sam.check_access()
     await picture(sam.page, "page-player")
     await sam.tap(sam.move.get_by_role("button", name="Dodge 9"))
-    await roll(sam, "dodge", 8)
-    await expect(gm.latest).to_contain_text(re.compile("dodge", re.I))
+    await expect(gm.page.locator("#question")).to_contain_text("Dodge")
+    await expect(gm.page.locator("#question")).to_be_focused()  # and not the field, since the dice are Sam's
+    await roll(sam, "dodge", 12)
+    await roll(gm, "damage", 3)
+    await expect(gm.latest).to_contain_text("4 injury")
+    await expect(sam.move.locator(".card.fighter")).to_contain_text("HP 26/30")
+    await expect(sam.log.locator(".harm")).to_have_text("Ann · Torso · 4")
+    await expect(kim.log.locator(".harm")).to_have_count(0)
 
     for _ in range(60):
         view = await agreed(gm, sam, kim)

@@ -48,9 +48,10 @@ export function entryItem(desk, entry) {
 
 /**
  * An attack's line is long, and has its outcome in the middle. This repeats who, where and how much, for the eye.
+ * A player's line may have no figures, so for them it is no repeat.
  * @type {(desk: Desk, entry: Entry) => HTMLElement | false}
  */
-function harm({ view: { fight }, game }, { wounds = [], commands = [] }) {
+function harm({ view: { fight, role }, game }, { wounds = [], commands = [] }) {
   const places = [...game.locations, ...game.bodies.flatMap(({ parts = [] }) => parts)];
   const chips = wounds
     .filter(({ who, injury }) => injury > 0 && Object.hasOwn(fight.fighters, who))
@@ -58,8 +59,8 @@ function harm({ view: { fight }, game }, { wounds = [], commands = [] }) {
       const words = [fight.fighters[who].name, places.find(({ id }) => id === location)?.label, injury];
       return h("span", { class: "chip bad" }, words.filter(Boolean).join(" · "));
     });
-  const isAttack = commands.some(({ kind }) => kind === "act");
-  return isAttack && chips.length > 0 && h("span", { class: "harm", "aria-hidden": "true" }, chips);
+  const isWanted = role === "player" || commands.some(({ kind }) => kind === "act");
+  return isWanted && chips.length > 0 && h("span", { class: "harm", "aria-hidden": String(role === "gm") }, chips);
 }
 
 /** @type {(desk: Desk, roll: Roll) => HTMLElement[]} */

@@ -2,7 +2,7 @@
  * Puts what was chosen into a legal move's command, as the move's form says.
  * @import { Json, MoveForm } from "../../shared_js/protocol.js"
  * @import { Command, Legal } from "../desk/types.js"
- * @import { Aim } from "./second.js"
+ * @import { Aim, Weapon } from "./second.js"
  */
 
 /** @param {Legal} move @returns {string | undefined} */
@@ -12,9 +12,10 @@ export const targetOf = ({ command }) => (command.attacks?.[0] ?? command).targe
  * @param {Legal} move
  * @param {MoveForm | undefined} form
  * @param {{target?: string, location: string, values: Json, second: Aim}} chosen
+ * @param {Weapon[]} weapons that the second attack may name
  * @returns {Command}
  */
-export function compose(move, form, { target, location, values, second }) {
+export function compose(move, form, { target, location, values, second }, weapons) {
   const { fields = [], turn_fields = [], twice = "" } = form ?? {};
   const filled = (/** @type {typeof fields} */ some) =>
     Object.fromEntries(some.filter(({ id }) => id in values).map(({ id }) => [id, values[id]]));
@@ -34,7 +35,12 @@ export function compose(move, form, { target, location, values, second }) {
   const [first, ...rest] = command.attacks.map(merged);
   const leading =
     values[twice] && fields.some(({ id }) => id === twice) ? Array(2).fill({ ...first, [twice]: true }) : [first];
-  const attacks = [...leading, ...rest].map((each, index) => (index === 1 ? turned(each, second, form) : each));
+  const attacks = [...leading, ...rest];
+  if (attacks.length > 1) {
+    const other = weapons.find(({ id }) => id === second.weapon);
+    const { weapon: _, mode: __, ...unarmed } = attacks[1];
+    attacks[1] = turned(other ? { ...unarmed, ...other.attack } : attacks[1], second, form);
+  }
   return { ...command, attacks };
 }
 

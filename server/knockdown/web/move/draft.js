@@ -2,14 +2,14 @@
 
 import { keepSetting, setting } from "../desk/settings.js";
 
-/** @typedef {{id: string, was: Record<string, unknown>}} Unheard */
+/** @typedef {{id?: string, was: Record<string, unknown>, revision: number, hasAsked: boolean}} Unheard */
 
 /**
  * @template {Record<string, any>} T
  * @param {Desk} desk
  * @param {string} name
  * @param {T} blank
- * @param {() => void} [refilled] called when a move that was refused late has been put back
+ * @param {() => void} [refilled] called when a move that was refused late, or called off, has been put back
  */
 export function draftOf(desk, name, blank, refilled) {
   const key = `draft.${desk.view.table ?? desk.game.id}.${name}`;
@@ -25,7 +25,9 @@ export function draftOf(desk, name, blank, refilled) {
     /** Clears it for the next move. @type {(label: string, changes: Partial<T>) => void} */
     sent(label, changes) {
       const move = desk.pending.findLast((each) => each.label === label);
-      draft.set(changes, move && { id: move.id, was: draft.now });
+      const { revision, asking } = desk.view;
+      const waiting = { id: move?.id, was: draft.now, revision, hasAsked: Boolean(asking) };
+      draft.set(changes, move || asking ? waiting : undefined);
     },
   };
   /** @param {Record<string, unknown>} kept */
@@ -42,8 +44,12 @@ export function draftOf(desk, name, blank, refilled) {
     // Damaged, so it starts blank.
   }
   if (refilled)
-    desk.subscribe(() => {
-      if (!unheard || !desk.refused.some(({ id }) => id === unheard?.id)) return;
+    desk.subscribe(({ revision, asking }) => {
+      if (!unheard) return;
+      const isUnmade = revision === unheard.revision;
+      if (isUnmade && asking && !unheard.hasAsked) draft.set({}, { ...unheard, hasAsked: true });
+      const isCalledOff = isUnmade && unheard.hasAsked && !asking;
+      if (!isCalledOff && !desk.refused.some(({ id }) => id === unheard?.id)) return;
       restore(unheard.was);
       draft.set({});
       queueMicrotask(refilled); // after a reload, its form is still being built

@@ -9,7 +9,7 @@ import { redrawFor } from "../ui/redraw.js";
 import { draftOf } from "./draft.js";
 import { eventsView } from "./events.js";
 import { movesView } from "./moves.js";
-import { moveJustMade, outcome } from "./outcome.js";
+import { cardsOf, moveJustMade, outcome } from "./outcome.js";
 import { prompt } from "./prompt.js";
 import { attacksAtTheTable } from "./shelves.js";
 
@@ -101,8 +101,9 @@ export function movePanel(desk) {
     drawEvents();
   });
   const result = h("div", { class: "outcome kd-stack" });
+  const own = h("div", { class: "own-cards kd-stack" });
   const controls = h("div", { class: "kd-stack" }, moves.element, result, fold, typedLine(desk), ending);
-  const panel = h("div", { class: "turn kd-stack" }, title, asking, controls);
+  const panel = h("div", { class: "turn kd-stack" }, title, asking, controls, own);
   let [drawn, turn] = ["", ""];
 
   desk.subscribe((view) => {
@@ -112,10 +113,21 @@ export function movePanel(desk) {
     redrawFor(title, [view.revision, isAsking, view.yours, fight.order, fight.acting], () => heading(desk));
     controls.hidden = isAsking || !(role === "gm" || view.legal.length);
     asking.hidden = !ask;
+    // A player with nothing to do has room to see how their fighters stand.
+    const idle =
+      role === "player" && controls.hidden && !ask ? fight.order.filter((who) => view.yours.includes(who)) : [];
+    redrawFor(
+      own,
+      idle.map((who) => fight.fighters[who]),
+      () => cardsOf(desk, idle),
+    );
     const isNew = redrawFor(asking, [ask, view.asking], () => ask && prompt(desk, ask));
     if (isNew && ask && !document.querySelector("dialog[open]")) {
       // Real dice are typed at once. A choice starts on its question, where one Enter too many does nothing.
-      const first = asking.querySelector(ask.dice && !ask.each_die ? "input" : "h3");
+      // So does a player's roll, which should not bring up the GM's keyboard.
+      const isAPlayers = view.keys?.some(({ fighters }) => fighters.includes(ask.who));
+      const first = asking.querySelector(ask.dice && !ask.each_die && !isAPlayers ? "input" : "h3");
+      panel.parentElement?.scrollTo(0, 0); // to the cue, which says whose it is
       queueMicrotask(() => /** @type {HTMLElement} */ (first).focus());
     } else if (isNew && hadFocus && !isAsking) panel.closest("section")?.focus({ preventScroll: true });
     const now = JSON.stringify([view.revision, view.legal, fight.order, role, view.advice]);

@@ -2,7 +2,7 @@
  * The legal moves: a maneuver, a target and a part are picked, and the button with the weapon's name makes the move.
  * @import { Json, MoveForm } from "../../shared_js/protocol.js"
  * @import { Desk, Legal } from "../desk/types.js"
- * @import { Aim } from "./second.js"
+ * @import { Aim, Weapon } from "./second.js"
  */
 
 import { h } from "../../shared_js/dom.js";
@@ -14,7 +14,7 @@ import { compose, targetOf } from "./compose.js";
 import { draftOf } from "./draft.js";
 import { checkEitherOr, choices, fighterToggle, foldedInputs, toggle } from "./inputs.js";
 import { preview } from "./preview.js";
-import { secondAttack } from "./second.js";
+import { secondAttack, secondWeapons } from "./second.js";
 import { scoredButton, send } from "./send.js";
 import { shelvesOf } from "./shelves.js";
 
@@ -67,15 +67,16 @@ export function movesView(desk) {
     return scoredButton(move.short ?? move.label, () => attempt(make), { score: move.score }, primary);
   }
 
-  /** @type {(moves: Legal[], actor: string, target: string) => HTMLElement} */
+  /** @type {(moves: Legal[], actor: string, target?: string) => HTMLElement} */
   function targetRow(moves, actor, target) {
     const { order, fighters } = desk.view.fight;
-    const near = order.filter((who) => who === target || moves.some(({ targets }) => targets?.includes(who)));
+    const listed = moves.flatMap(({ targets }) => targets ?? []);
+    const near = order.filter((who) => (listed.length ? who === target || listed.includes(who) : who !== actor));
     const others = order.filter((who) => who !== actor && !near.includes(who));
     /** The yards that were typed for one target do not hold for another. @param {string} who */
     const aimAt = (who) => {
       const { distance: _, ...values } = draft.now.values;
-      change(who === target ? { target } : { target: who, values, second: {} });
+      change(who === target ? { target } : { target: who, values, second: { weapon: draft.now.second.weapon } });
     };
     const other = h(
       "select",
@@ -87,8 +88,8 @@ export function movesView(desk) {
     return choices("Target", "targets", foes, others.length > 0 && other);
   }
 
-  /** @type {(actor: string, first: string) => HTMLElement} */
-  function secondRow(actor, first) {
+  /** @type {(actor: string, first: string, weapons: Weapon[]) => HTMLElement} */
+  function secondRow(actor, first, weapons) {
     const others = desk.view.fight.order.filter((who) => who !== actor && who !== first);
     const { target } = draft.now.second;
     if (target && !others.includes(target)) draft.set({ second: {} });
@@ -97,7 +98,7 @@ export function movesView(desk) {
       draft.set({ second });
       rescore();
     };
-    return secondAttack(desk, { first, others, aim: draft.now.second, changed });
+    return secondAttack(desk, { first, others, weapons, aim: draft.now.second, changed });
   }
 
   /** @type {(all: Legal[], actor: string) => Parameters<typeof choices>[2][]} */
@@ -119,7 +120,8 @@ export function movesView(desk) {
           ? { ...field, default: moves.find(({ command }) => field.id in command)?.command[field.id] ?? field.default }
           : field,
     );
-    const commandOf = (/** @type {Legal} */ move) => compose(move, formOf(move), { ...draft.now, target });
+    const weapons = secondWeapons(desk, actor, moves);
+    const commandOf = (/** @type {Legal} */ move) => compose(move, formOf(move), { ...draft.now, target }, weapons);
     const hasBody = target && forms.some(({ location }) => location);
     const buttons = moves.map((move) => {
       const checked = () => {
@@ -128,7 +130,7 @@ export function movesView(desk) {
       };
       return { move, ...moveButton(move, checked, (hasBody || aimed.length === all.length) && !move.minor) };
     });
-    const second = hasBody && secondRow(actor, target);
+    const second = hasBody && secondRow(actor, target, weapons);
     rescore = async () => {
       const mine = ++asked;
       if (second) second.hidden = !moves.some((move) => commandOf(move).attacks?.length > 1);
@@ -162,7 +164,7 @@ export function movesView(desk) {
     if (forms.length) rescore();
     const grid = (/** @type {HTMLElement[]} */ some, kind = "") => h("div", { class: `buttons ${kind}` }, some);
     return [
-      target && targetRow(aimed, actor, target),
+      aimed.length > 0 && targetRow(aimed, actor, target),
       isAttack &&
         aheadButtons(desk, target, { attacks, part: () => (hasBody ? body.labelOf(draft.now.location) : ""), play }),
       main,

@@ -24,10 +24,11 @@ export function moveJustMade(view) {
  * A phone shows neither the log nor the cards beside the move, and its bar has room for a few lines only.
  * @type {(desk: Desk, entry: Entry) => HTMLElement[]}
  */
-export function outcome({ view, game }, entry) {
-  const cards = hurtBy(entry, view).map((who) => {
+export const outcome = (desk, entry) => [...cardsOf(desk, hurtBy(entry, desk.view)), h("p", {}, desk.view.line)];
+
+/** @type {(desk: Desk, some: string[]) => HTMLElement[]} */
+export const cardsOf = ({ view, game }, some) =>
+  some.map((who) => {
     const fighter = view.fight.fighters[who];
     return h("div", { class: "card fighter" }, h("b", {}, fighter.name), figures(game, fighter));
   });
-  return [...cards, h("p", {}, view.line)];
-}

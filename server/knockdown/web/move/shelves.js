@@ -26,15 +26,13 @@ export function shelvesOf({ game, view: { legal, fight, role } }) {
     }));
   });
   if (unlisted && fight.acting && role === "gm") {
-    const { fighters, order } = fight;
-    const others = order.filter((who) => who !== acting);
-    const foes = others.filter((who) => !fighters[who].side || fighters[who].side !== fighters[acting].side);
-    const moves = [{ ...unlisted, short: "Roll the attack", targets: foes.length ? foes : others }];
+    // Only the rules know who is a foe. If they list no target, none is suggested.
+    const targets = shelves.flatMap((each) => (each.unasked ? each.moves.flatMap((move) => move.targets ?? []) : []));
+    const moves = [{ ...unlisted, short: "Roll the attack", targets }];
     // It is a variant of the last of the fighter's own tabs, where it takes no room from the usual moves.
     const tab = shelves.findLast(({ unasked }) => unasked)?.tab;
-    const hasAttacks = shelves.some((each) => each.unasked && each.moves.some(({ targets }) => targets));
     const shelf = { id: "unlisted", label: unlisted.label, actor: acting, moves, unasked: false };
-    if (others.length) shelves.push({ ...shelf, tab: (hasAttacks && tab) || unlisted.label });
+    if (fight.order.length > 1) shelves.push({ ...shelf, tab: (targets.length > 0 && tab) || unlisted.label });
   }
   return { pinned, shelves };
 }
