@@ -12,7 +12,7 @@ from knockdown.fight.play import Umpire
 from knockdown.fight.state import read_fight
 from knockdown.fight.typed import read_line
 from knockdown.fight.wire import Dicing
-from tests.fight.table import START, conditions, refused
+from tests.fight.table import START, conditions, join, refused
 
 SWUNG, THRUST = ({"weapon": "Broadsword", "mode": mode} for mode in ("swung", "thrust"))
 ORC, GUN = {"target": "orc"}, {"weapon": "Revolver"}
@@ -200,3 +200,14 @@ def test_a_change_of_posture_is_told_once_and_as_a_choice():
         fight = knockdown.play(result.fight, ["next"]).fight
         lines.append(result.line)
     assert lines == ["Ann lies down.", "Ann kneels.", "Ann stands up."]
+
+
+@pytest.mark.parametrize(("typed", "injury"), [("8", 9), ("8(4)", 10), ("8 cr", 4), ("8 cut", 6)])
+def test_damage_with_no_type_is_of_the_weapons_kind(typed, injury):
+    axe = {"name": "Axe", "skill": 14, "damage": "2d(2) cut", "reach": "1"}
+    fight = knockdown.play(
+        "gurps", [join("ann", basic_speed=7, weapons=[axe]), join("bo", hp_max=30, dr=4), START]
+    ).fight
+    given = {"4.ann.attack": 10, "4.bo.defense": 14}
+    played = knockdown.play(fight, [f"attack bo damage {typed}"], given=given, seed="1")
+    assert ([wound["injury"] for wound in played.wounds], played.warnings) == ([injury], [])

@@ -28,7 +28,7 @@ def is_pointed(damage: Damage) -> bool:
 def listed_damage(mode: Mode, attack: Attack) -> Damage:
     if attack.damage is not None:
         try:
-            return read_damage(tidy(attack.damage))[0]
+            return _of_the_kind(read_damage(tidy(attack.damage))[0], mode.damage)
         except ValueError:
             advice = "Write it like '2d+1 cut' or 'sw+2 cr'."
             raise invalid("damage", f"cannot read {quoted(attack.damage)}. {advice}") from None
@@ -37,6 +37,15 @@ def listed_damage(mode: Mode, attack: Attack) -> Damage:
             f"{gear.label_of(mode)} cannot be rolled for: {mode.problems[0]}. Give the damage with the attack."
         )
     return mode.damage
+
+
+def _of_the_kind(given: Damage, own: Damage | None) -> Damage:
+    """A bare `12` for an axe still cuts."""
+    if given.type or own is None or own.type in (None, "aff"):
+        return given
+    if given.rest:
+        return replace(given, type=own.type, rest=f"{given.rest} {own.type}")
+    return replace(given, type=own.type, rest=own.rest, explosive=own.explosive)
 
 
 def damage_with(

@@ -27,7 +27,7 @@ TYPED = {
     "stand, kneel, crouch, sit, crawl, lie down": "Change Posture; or as a step: stand and attack orc",
     "move [WHO] [to 5 yd], wait [with WEAPON], concentrate, nothing": "The other maneuvers",
     "MOVE anyway": "Makes a move that the rules refuse",
-    "ATTACK skill 14 damage 2d cut": "In place of the sheet's. The damage comes last",
+    "ATTACK skill 14 damage 2d cut": "In place of the sheet's. The damage comes last, and keeps its type if given none",
     "dodge, parry, block or none; then retreat, drop, feverish, acrobatic": "When asked which defense",
     **typed_harm.TYPED,
 }
