@@ -258,6 +258,7 @@ async def test_an_open_ask_and_a_players_own_fight_outlast_sharing(open_page, ke
 
     await gm.tap("Open on another device")
     gms = await gm.page.get_by_role("textbox", name="Link").input_value()
+    await expect(gm.page.get_by_text("Scan it")).to_have_count(0)  # there is no code to scan
     await gm.tap("Close")
     tablet = await open_page(keeper, fragment=gms.removeprefix(f"{keeper.url}/"))
     assert "#" not in tablet.page.url

@@ -65,7 +65,7 @@ export async function openLink(desk, key, { title, note, invite }) {
     !reachable && loopbackWarning(),
     code,
     news,
-    h("p", {}, note),
+    h("p", {}, `${reachable ? "Scan it with the phone's camera, or send the link. " : ""}${note}`),
     row(input, button("Copy link", copyLink, { class: "share-copy" })),
     links.length > 1 && h("label", { class: "share-field" }, "If it does not open, try another address", addresses),
   ];

@@ -37,7 +37,7 @@ const invited = new EventTarget();
 
 /** @type {(desk: SharedDesk, invite: string, name: string) => Promise<void>} */
 function showLink(desk, invite, name) {
-  const note = "Scan it with the phone's camera, or send the link. Each player needs their own.";
+  const note = "Each player needs a link of their own.";
   return openLink(desk, String(keptKey(invite)), { title: `Link for ${name}`, note, invite });
 }
 
