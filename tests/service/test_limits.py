@@ -142,6 +142,12 @@ async def test_odds_run_one_at_a_time_and_blows_go_between(http, over_ws, monkey
     assert sorted([(await (await job).json()).get("error") is None for job in jobs]) == [False, True, True]
 
 
+async def test_the_openrpc_document_is_never_too_busy(http, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_WAITING_JOBS", 0)
+    replies = await asyncio.gather(*(http.post("/rpc", json=rpc("rpc.discover")) for _ in range(8)))
+    assert [(await reply.json()).get("error") for reply in replies] == [None] * 8
+
+
 async def test_a_reader_that_never_reads_holds_up_nobody(http, over_ws):
     deaf = await http.ws_connect("/ws")
     for _ in range(60):  # their answers are far more than the sockets' buffers hold

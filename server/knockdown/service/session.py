@@ -52,6 +52,7 @@ class OneAtATime:
 class Queues:
     def __init__(self) -> None:
         self.odds, self.files = OneAtATime(), OneAtATime()
+        self.document = asyncio.Lock()  # it is built only once, so any number may wait for it
 
 
 def needs_token() -> KnockdownError:
@@ -99,6 +100,9 @@ class Session(Dispatcher):
                     heavy.result.authorized = await self._greet(heavy.params.token)
             elif not (self.authorized or await self.seats.holds_a_key()):
                 raise needs_token()
+            elif heavy.name == "rpc.discover":
+                async with self.queues.document:
+                    await asyncio.to_thread(finish, heavy.run())
             elif heavy.blocking:
                 await self.queues.files.in_thread(finish, heavy.run())
             elif a_key_will_do(heavy.name):
