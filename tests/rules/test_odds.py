@@ -17,7 +17,7 @@ from knockdown.rules.d6.codes import WILD_DEPTH, pool, read_code
 from knockdown.rules.traveller import damage
 from knockdown.sheets.samples import sample_file
 from tests.rules.icepool_model import cutting_to_the_torso
-from tests.rules.questions import HOUR, ORDINARY, SHOT
+from tests.rules.questions import HOUR, ORDINARY, SHOT, TRAVELLER
 from tests.support import AVERAGE, HJALMARR, TURN, blow, refusal
 
 
@@ -112,10 +112,18 @@ def test_past_the_budget_it_says_what_would_help(monkeypatch):
 
 
 WOLF, ILSE = (json.loads(sample_file(name)) for name in ("wolf", "ilse"))
+FIVE = {"max_dice": 5}
 HEAVIER = {
     "four shots at four legs": ("gurps", WOLF, [SHOT] * 4, {}),
     "bleeding with a spear to drop": ("gurps", ILSE, [blow(damage="2d cut"), HOUR], {"bleeding": True}),
     "two rifle shots": ("traveller", {"full": {"str": 12, "dex": 11, "end": 12}}, [blow(damage="3D")] * 2, {}),
+    "a player's 5D": ("traveller", TRAVELLER, [blow(damage="1D"), blow(damage="5D")], {**FIVE, "allocation": "player"}),
+    "eight blows, which soon kill": (
+        "traveller",
+        TRAVELLER,
+        [blow(damage=2), *[blow(damage="3D", location=61)] * 8],
+        {},
+    ),
 }
 
 
@@ -126,12 +134,23 @@ def test_ordinary_questions_are_exact_within_the_budget(name):
     assert sum(map(Fraction, odds.injury.values())) + Fraction(odds.unresolved) == 1
 
 
-@pytest.mark.parametrize(("flat", "least"), [(0, 0), (2, 0), (-5, 0), (-9, 1)])
+@pytest.mark.parametrize(("flat", "least"), [(0, 0), (2, 0), (-5, 0), (-9, 1), (-14, 0), (-30, 1)])
 def test_travellers_dice_read_one_by_one_mean_what_they_do_together(flat, least):
     for faces in product(range(1, 7), repeat=4):
         whole = damage._from_faces(faces, flat, least)
         expected = whole.total, whole.critical, damage.onto_highest((9, 7, 4), whole)
-        assert damage._by_effect((9, 7, 4), flat, least)(faces) == expected
+        assert damage._by_effect((9, 7, 4), 4, flat, least)(faces) == expected
+
+
+@pytest.mark.parametrize("base", ["classic", "cepheus"])
+@pytest.mark.parametrize("given", [{}, {"0.allocation": "dex"}, {"0.allocation.2": "dex"}])
+def test_a_players_allocation_has_the_odds_of_every_throw(base, given, monkeypatch):
+    hurt = {**TRAVELLER, "stats": {"str": 7, "dex": 4, "end": 6}}
+    options = {"allocation": "player", "base": base}
+    asked = {"combatant": hurt, "events": [blow(damage="3D-2", location=35)], "options": options, "given": given}
+    grouped = knockdown.call("traveller.odds", asked)
+    monkeypatch.setattr(damage, "_alike", lambda *_: None)
+    assert knockdown.call("traveller.odds", asked) == grouped
 
 
 def test_the_command_line_estimates_past_the_budget_and_says_so(monkeypatch):

@@ -52,6 +52,7 @@ class Bout(Working, ABC, Generic[S]):
     PAINLESS: ClassVar[frozenset[str]] = frozenset()  # news that does not show whether a blow hurt
     name = "The target"
     merging = False  # in the exact odds, which merge equal states between stages and so want them small
+    unanswered: frozenset[str] = frozenset()  # in the exact odds: purposes that nothing in `given` is for
     time_told = False  # it passes for several, and the fight has said how long
     lead_ups = 0  # how many of the `news` only lead up to a blow
 

@@ -19,7 +19,7 @@ from knockdown.engine.source import warn_of_unused
 from knockdown.engine.stages import then
 from knockdown.engine.throws import EveryThrow, TooManyFacesError, TooMuchWorkError
 from knockdown.engine.walk import Walk
-from knockdown.engine.wire import Event, Odds, Sampled
+from knockdown.engine.wire import Odds, Sampled
 from knockdown.engine.worlds import INJURY, Fields, Spread
 
 Ending = tuple[tuple[str, ...], int, int]
@@ -38,19 +38,13 @@ def odds(ruleset: Ruleset, request: Any) -> Job[Odds]:
 
 
 def _exact(ruleset: Ruleset, request: Any, bout: Bout[Any], source: EveryThrow) -> Job[Odds]:
-    budget, spread = Budget(source, MAX_ODDS_WORK), Spread({0: 1})
-    walk = Walk(bout, budget, bout.look_ahead(request.events))
+    walk, spread = Walk(bout, Budget(source, MAX_ODDS_WORK), bout.look_ahead(request.events)), Spread({0: 1})
     events = [replace(event, id=None) if event.id is not None else event for event in request.events]
-    to_come, moves_for_a_world = Counter(events), dict[Event, int]()
     for index, (name, event) in enumerate(zip(event_names(request.events), events, strict=True)):
         if handler := ruleset.handlers.get(type(event)):
             bout.index, bout.event, keyed = index, name, source.gives_under(name)
-            worlds, moves = len(spread.worlds), budget.moves
-            budget.expect(moves_for_a_world.get(event, 0) * worlds * to_come[event] // 2)
             spread = yield from walk.through(spread, then(handler, event), name if keyed else None)
             spread = spread.without(walk.fields["rolled"].mask) if keyed else spread
-            moves_for_a_world[event] = (budget.moves - moves) // worlds
-            to_come[event] -= 1
             yield
     warn_of_unused(bout, source.given, list(source.met))
     return tally(bout, endings(walk.fields, spread), 6**spread.power)

@@ -14,7 +14,7 @@ from knockdown.engine.wire import Answer, Roll
 from knockdown.engine.working import DieByDie, Sort
 
 MOST_FACES = 60_000  # for one roll: any six dice. More would hold up other clients
-FACES_PER_STEP = 8
+FACES_PER_STEP = 10
 
 
 class TooMuchWorkError(Exception):

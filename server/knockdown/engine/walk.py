@@ -54,6 +54,7 @@ class Walk:
         self._tails: dict[tuple[Stack, int], Spread] = {}
         self._keyed: Hashable = None
         bout.explaining, bout.merging = False, True
+        bout.unanswered = frozenset(bout.PURPOSES).difference(*(key.split(".") for key in self.source.given))
 
     def through(self, spread: Spread, stage: Stage, keyed: Hashable = None, recurs: bool = False) -> Job[Spread]:
         """If some of its rolls are given, `keyed` stands for all that their keys depend on.

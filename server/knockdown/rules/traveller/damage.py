@@ -109,49 +109,76 @@ def past_armor(v: Victim, blow: Blow, attack: Attack, row: int) -> Threat:
     return Threat(None, softened + add if softened else 0)
 
 
-def _from_faces(faces: Sequence[int], flat: int, least: int) -> Damage:
+def _cut(faces: Sequence[int], owed: int) -> tuple[int, ...]:
     """A negative adjustment comes off the last dice."""
-    blocks, owed = list(faces), max(0, -flat)
-    while owed and blocks:
+    blocks = list(faces)
+    while owed > 0 and blocks:
         cut = min(owed, blocks[-1])
         blocks[-1], owed = blocks[-1] - cut, owed - cut
         if not blocks[-1]:
             blocks.pop()
-    points = max(0, flat)
-    return Damage(tuple(blocks), points if blocks or points else least, faces.count(6) >= 2)
+    return tuple(blocks)
 
 
-SoFar = tuple[Triple | None, tuple[int, ...], int, int]
-"""The stats that some dice leave but for the last few, which an adjustment may yet cut; those; the total; sixes."""
+def _from_faces(faces: Sequence[int], flat: int, least: int) -> Damage:
+    blocks, points = _cut(faces, -flat), max(0, flat)
+    return Damage(blocks, points if blocks or points else least, faces.count(6) >= 2)
+
+
+SoFar = tuple[Triple | None, tuple[int, ...], int, int, int]
+"""The stats that some dice leave but for the last few, which may yet be cut; those; the total; sixes; dice to come."""
+
+
+@lru_cache(maxsize=8192)
+def _whole_and_in_doubt(last: tuple[int, ...], owed: int, to_come: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """What the dice to come could not pay, even as sixes, is cut now. What they will spare, even as ones, is whole."""
+    still = min(owed, 6 * to_come)
+    last, whole = _cut(last, min(owed, 6 * to_come + 6) - still), 0
+    while whole < len(last) and sum(last[whole + 1 :]) + to_come >= still:
+        whole += 1
+    return last[:whole], last[whole:]
+
+
+@lru_cache(maxsize=8192)
+def _left_by(stats: Triple, blocks: tuple[int, ...], points: int) -> Triple:
+    return onto_highest(stats, Damage(blocks, points))
 
 
 @lru_cache(maxsize=512)
-def _by_effect(stats: Triple | None, flat: int, least: int) -> Sort:
+def _by_effect(stats: Triple | None, count: int, flat: int, least: int) -> Sort:
     """Throws are alike if they leave the same stats; for damage that goes on whole, if they have the same total."""
+    owed = max(0, -flat)
 
     def add(so_far: SoFar, face: int) -> SoFar:
-        left, last, total, sixes = so_far
-        last = (*last, face) if left else ()
-        while left and last and sum(last[1:]) >= -flat:
-            left, last = onto_highest(left, Damage(last[:1], 0)), last[1:]
-        return left, last, total + face, min(2, sixes + (face == 6))
+        left, last, total, sixes, to_come = so_far
+        if left:
+            whole, last = _whole_and_in_doubt((*last, face), owed, to_come - 1)
+            left = _left_by(left, whole, 0) if whole else left
+        return left, last, total + face, sixes + (face == 6 and sixes < 2), to_come - 1
 
     def effect(thrown: SoFar) -> object:
-        left, last, total, sixes = thrown
-        rest = _from_faces(last, flat, 0 if total + flat > 0 else least)
-        return max(total + flat, 0) or least, sixes == 2, left and onto_highest(left, rest)
+        left, _, total, sixes, _ = thrown
+        points = max(0, flat) if total + flat > 0 else least
+        return max(total + flat, 0) or least, sixes == 2, left and _left_by(left, (), points)
 
-    return DieByDie((stats, (), 0, 0), add, effect)
+    return DieByDie((stats, (), 0, 0, count), add, effect)
+
+
+def _alike(v: Victim, count: int, flat: int, least: int) -> Sort | None:
+    how = v.options.allocation
+    if how == "in_order" or (how == "player" and v.cepheus) or v.state.stats == v.full:
+        return _by_effect(None, count, flat, least)
+    if how == "highest" or "allocation" in v.unanswered:  # a player's default is the highest stat
+        return _by_effect(v.state.stats, count, flat, least)
+    return None
 
 
 def roll_damage(v: Victim, threat: Threat) -> Damage:
     dice, flat, least = threat
     if dice is None:
         return Damage((), max(flat, least))
-    goes_whole, flat = v.state.stats == v.full or v.options.allocation == "in_order", flat + dice.add
-    roll = v.prepare("damage")
-    alike = None if v.options.allocation == "player" else _by_effect(None if goes_whole else v.state.stats, flat, least)
-    total = v.throw(roll, dice, alike, by_faces=True) - dice.add
+    roll, flat = v.prepare("damage"), flat + dice.add
+    total = v.throw(roll, dice, _alike(v, dice.count, flat, least), by_faces=True) - dice.add
     if roll.faces:
         return _from_faces(roll.faces, flat, least)
     if dice.count > 1:
