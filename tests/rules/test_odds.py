@@ -116,6 +116,18 @@ FIVE = {"max_dice": 5}
 HEAVIER = {
     "four shots at four legs": ("gurps", WOLF, [SHOT] * 4, {}),
     "bleeding with a spear to drop": ("gurps", ILSE, [blow(damage="2d cut"), HOUR], {"bleeding": True}),
+    "five dice after two wounds": (
+        "traveller",
+        {"full": {"str": 7, "dex": 9, "end": 12}},
+        [blow(damage=damage, location=row) for damage, row in (("2D", 15), ("1D", 32), ("5D", 64))],
+        {"max_dice": 5},
+    ),
+    "a burn and a day, with no fire": (
+        "gurps",
+        {"hp_max": 12, "ht": 12},
+        [blow(damage="3d burn"), {**HOUR, "seconds": 86400}],
+        {"catch_fire": False},
+    ),
     "two rifle shots": ("traveller", {"full": {"str": 12, "dex": 11, "end": 12}}, [blow(damage="3D")] * 2, {}),
     "a player's 5D": ("traveller", TRAVELLER, [blow(damage="1D"), blow(damage="5D")], {**FIVE, "allocation": "player"}),
     "eight blows, which soon kill": (

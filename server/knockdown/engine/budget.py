@@ -1,5 +1,6 @@
 """What one question may cost. Work is counted and never timed, so a question is refused on every machine or on none."""
 
+from knockdown.engine.limits import MAX_ODDS_WORK_BY_FACES
 from knockdown.engine.throws import EveryThrow, TooMuchWorkError
 
 STEPS_PER_PAUSE = 300
@@ -10,8 +11,12 @@ class Budget:
     """`source` counts the steps of the rules. The rest is counted in `moves`."""
 
     def __init__(self, source: EveryThrow, most: int) -> None:
-        self.source, self.most = source, most
+        self.source, self._usual = source, most
         self.moves, self._pause_at = 0, STEPS_PER_PAUSE
+
+    @property
+    def most(self) -> int:
+        return MAX_ODDS_WORK_BY_FACES if self.source.has_read_many_faces else self._usual
 
     @property
     def spent(self) -> int:

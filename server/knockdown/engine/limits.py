@@ -17,6 +17,7 @@ MAX_REASON = 100
 MAX_ROLLS = 5_000
 MAX_ODDS_WORK = 100_000  # steps, as `budget` counts them: about a second
 MAX_FIGHT_ODDS_WORK = 200_000  # the attack and the defense come before any wound
+MAX_ODDS_WORK_BY_FACES = 300_000  # once four or more dice are read face by face, as version 0.1.0 allowed
 MAX_SAMPLE_RUNS = 10_000
 MAX_SAMPLE_WORK = 100_000  # events and rolls
 MAX_FIGHTERS = 250

@@ -28,17 +28,17 @@ Ending = tuple[tuple[str, ...], int, int]
 
 def odds(ruleset: Ruleset, request: Any) -> Job[Odds]:
     source = EveryThrow(request.given)
-    bout = ruleset.begin(request, source)
+    bout, budget = ruleset.begin(request, source), Budget(source, MAX_ODDS_WORK)
     try:
-        return (yield from _exact(ruleset, request, bout, source))
+        return (yield from _exact(ruleset, request, bout, budget))
     except TooMuchWorkError as error:
         if not getattr(request, "sample", False):
-            raise too_much(f"events[{bout.index}]", error, MAX_ODDS_WORK) from None
+            raise too_much(f"events[{bout.index}]", error, budget.most) from None
     return (yield from _sampled(ruleset, request))
 
 
-def _exact(ruleset: Ruleset, request: Any, bout: Bout[Any], source: EveryThrow) -> Job[Odds]:
-    walk, spread = Walk(bout, Budget(source, MAX_ODDS_WORK), bout.look_ahead(request.events)), Spread({0: 1})
+def _exact(ruleset: Ruleset, request: Any, bout: Bout[Any], budget: Budget) -> Job[Odds]:
+    walk, spread, source = Walk(bout, budget, bout.look_ahead(request.events)), Spread({0: 1}), budget.source
     events = [replace(event, id=None) if event.id is not None else event for event in request.events]
     for index, (name, event) in enumerate(zip(event_names(request.events), events, strict=True)):
         if handler := ruleset.handlers.get(type(event)):

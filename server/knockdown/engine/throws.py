@@ -15,6 +15,7 @@ from knockdown.engine.working import DieByDie, Sort
 
 MOST_FACES = 60_000  # for one roll: any six dice. More would hold up other clients
 FACES_PER_STEP = 10
+MANY_DICE = 4
 
 
 class TooMuchWorkError(Exception):
@@ -78,6 +79,7 @@ class EveryThrow:
         self.forks: list[Fork] = []
         self.depth, self.ways, self.power = 0, 1, 0
         self.work = 0
+        self.has_read_many_faces = False
         self._paid: set[Sort | None] = set()
         self._starts = {key[:end] for key in self.given for end in range(len(key) + 1) if key[end : end + 1] in "."}
 
@@ -114,6 +116,7 @@ class EveryThrow:
             self.path.append(0)
             if fork.work and sort not in self._paid:
                 self._paid.add(sort)
+                self.has_read_many_faces |= dice.count >= MANY_DICE
                 self.work += fork.work // FACES_PER_STEP
         branches, power, _ = self.forks[self.depth]
         roll.total, roll.faces, ways = branches[self.path[self.depth]]

@@ -72,7 +72,7 @@ def aimed(attacks: Iterable[Move], foe: Victim) -> Iterator[Move]:
     """Each as it is, and at every part that leaves it a die."""
     parts = [part for part in figure(foe).parts if part.id != "random"]
     for move in attacks:
-        yield move
+        yield replace(move, label=f"{move.label}, at a random location")
         for part in parts:
             pips = read_code(str(move.score), "skill") - PIPS * aim_cost(read_location(part.id, "aim")[0])
             if pips >= PIPS:
