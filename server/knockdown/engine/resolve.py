@@ -73,6 +73,16 @@ def apply_events(
             rest = rest.run(bout) if rest.named else rest.function(bout, *rest.arguments)
 
 
+def apply_at_once(ruleset: Ruleset, bout: Bout[Any], events: Sequence[Event]) -> None:
+    """With no pause, and all under the one name that `bout` has been given, as in a fight."""
+    handlers = ruleset.handlers
+    for bout.index, event in enumerate(events):
+        bout.repeats, handler = {}, handlers.get(type(event))
+        rest = handler(bout, event) if handler else None
+        while rest is not None:
+            rest = rest.run(bout) if rest.named else rest.function(bout, *rest.arguments)
+
+
 def unfinished(working: Working, source: TableDice, pause: NeedsAnswer) -> Waiting:
     # Rolls given ahead of need come back too: the client repeats the request with this `given`.
     given = {**source.given, **source.used}

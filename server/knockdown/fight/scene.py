@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from operator import itemgetter
 from typing import Any
 
 from msgspec import Struct, json
@@ -11,8 +12,7 @@ from knockdown.engine.bout import Bout
 from knockdown.engine.errors import OVER_LIMIT, KnockdownError, invalid, unknown
 from knockdown.engine.limits import MAX_COMMAND_EVENTS, MAX_RELAYS
 from knockdown.engine.reading import read
-from knockdown.engine.resolve import apply_events
-from knockdown.engine.ruleset import finish
+from knockdown.engine.resolve import apply_at_once
 from knockdown.engine.tactics import Json, Rank, W
 from knockdown.engine.telling import tell
 from knockdown.engine.wire import Event, Notice, Sent, Step
@@ -27,6 +27,7 @@ from knockdown.fight.state import Fight, Fighter
 
 _encode, _decode = json.Encoder().encode, json.Decoder().decode
 _ONLY_TEXT = frozenset([str])
+_value = itemgetter(1)
 
 
 def plain(value: object) -> Any:
@@ -166,7 +167,7 @@ class FightScene:
 
     def mark(self, who: str, **marks: Any) -> None:
         before = self.marks(who)
-        kept = {name: value for name, value in {**before, **marks}.items() if value}
+        kept = dict(filter(_value, {**before, **marks}.items()))
         if kept != before:
             self.change(who, marks=kept)
 
@@ -217,7 +218,7 @@ class FightScene:
             bout = self.new_bout(who, events, sender, modifiers) if modifiers else self._taken_over(who, sender)
             bout.event, bout.time_told = self.dice.command, time_told
             try:
-                finish(apply_events(ruleset, bout, events, [self.dice.command] * len(events)))
+                apply_at_once(ruleset, bout, events)
                 now = bout.standing()
             finally:
                 self._hear(who, bout)
