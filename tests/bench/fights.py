@@ -8,6 +8,7 @@ from tests.bench.measure import RUNS, cpu_each, medians, report
 from tests.support import ROOT
 
 MOVES = 300
+SCRATCH = "1d-2 cut"  # it fells nobody, so a long fight differs from a short one only in its log
 OGRE = knockdown.read_character((ROOT / "tests/sheets/fixtures/ogre-v5.gcs").read_bytes()).combatant
 
 
@@ -15,11 +16,11 @@ def opening(fighters):
     return [{"kind": "join", "who": "ogre", "copies": fighters, "combatant": OGRE}, {"kind": "start"}]
 
 
-def moves(fighters, count=MOVES):
+def moves(fighters, count=MOVES, damage="1d+4 cut"):
     """A cut, healing it, and the next turn, over and over."""
     for number in range(count // 3):
         who = f"ogre-{number % fighters + 1}"
-        yield {"kind": "apply", "who": who, "events": [{"kind": "blow", "damage": "1d+4 cut"}]}
+        yield {"kind": "apply", "who": who, "events": [{"kind": "blow", "damage": damage}]}
         yield {"kind": "apply", "who": who, "events": [{"kind": "heal", "amount": 20}]}
         yield {"kind": "next"}
 
@@ -37,7 +38,7 @@ def playing(fighters):
 
 def recording(length):
     fight = knockdown.SavedFight("gurps")
-    for move in (*opening(10), *moves(10, length)):
+    for move in (*opening(10), *moves(10, length, SCRATCH)):
         fight.play(move)
     return fight
 
@@ -45,7 +46,7 @@ def recording(length):
 def cpu_for_a_move(fight):
     """CPU time over many moves, so that neither other programs nor one garbage collection decide the figure."""
     started = process_time()
-    for move in moves(10):
+    for move in moves(10, damage=SCRATCH):
         fight.play(move)
     return (process_time() - started) / MOVES
 

@@ -79,7 +79,7 @@ def looking_ahead():
     wild, burn = blow(damage="4d cut", location="random"), blow(damage="4d burn", location="random")
     for name, hp, events in (
         ("nine 4d blows at random locations on HP 40", 40, [wild] * 9),
-        ("a 4d burn and ten minutes, whose cost cannot be foreseen", 20, [burn, {"kind": "time", "seconds": 600}]),
+        ("a 4d burn and ten minutes", 20, [burn, {"kind": "time", "seconds": 600}]),
     ):
         (took,) = medians(partial(refusal, "gurps.odds", combatant={"hp_max": hp, "ht": 12}, events=events))
         report(f"Refusing {name}", f"{took:.2f} s", "under 1 s", took < 1)
