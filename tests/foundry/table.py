@@ -6,6 +6,8 @@ from contextlib import AsyncExitStack
 
 from playwright.async_api import expect
 
+from tests.browser_dice import dice_for_a_new_tab
+
 FLAGS = "(await import(standin.module + 'scripts/flags.js'))"
 IDLE = """async () => {
   const { entriesOf, ordersOf, outboxOf, ledgersOf } = FLAGS;
@@ -205,7 +207,9 @@ class Table:
         lines += [] if self.service else [NO_SERVICE]
         listeners = {"pageerror": lambda error: self.errors.append(str(error)), "console": self._note}
         lent = AsyncExitStack()
-        page = await lent.enter_async_context(self.venue.window("\n".join([*lines, before]), **listeners))
+        page = await lent.enter_async_context(
+            self.venue.window("\n".join([dice_for_a_new_tab(), *lines, before]), **listeners)
+        )
         await page.goto(f"{self.game}user={user}")
         await page.wait_for_function("globalThis.game?.ready")
         self.tabs.append(tab := Tab(self, page, lent.aclose))

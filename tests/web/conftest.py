@@ -2,6 +2,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from tests.browser_dice import dice_for_a_new_tab
 from tests.web.driver import LAPTOP, PHONE, Driver
 
 
@@ -28,8 +29,7 @@ async def open_page(browser, service):
         page.on("request", lambda request: at.url in request.url or faults.append(request.url))
         if game:
             before += f";localStorage['knockdown.table.game'] ??= '{game}'"
-        if before:
-            await page.add_init_script(before)
+        await page.add_init_script(f"{dice_for_a_new_tab()}\n{before}")
         if prepare:
             await prepare(page)
         await page.goto(f"{at.url}/{fragment}")
