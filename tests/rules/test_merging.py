@@ -77,6 +77,7 @@ SPIDER, HEAL = {**MAN, "legs": 4}, {"kind": "heal", "amount": 9}
 LATER_READS = {
     "two eyes blind": ("gurps", MAN, [cripple("left eye"), cripple("right eye")]),
     "legs are counted": ("gurps", SPIDER, [cripple("leg"), cripple("leg"), *TURN]),
+    "legs of no side add up": ("gurps", {**MAN, "hp_max": 18, "legs": 6}, [cripple("leg")] * 4),
     "a severed leg is counted once": ("gurps", {**SPIDER, "hp_max": 8}, [cripple("left leg")] * 3 + [cripple("foot")]),
     "each part is rolled for": ("gurps", MAN, [cripple("left arm"), {"kind": "combat_end"}, HEAL]),
     "a numb arm mends": ("gurps", MAN, [blow(injury=1, location="arm", critical=True), {**WAIT, "seconds": 9}]),

@@ -17,9 +17,9 @@ from knockdown.engine.working import Source
 T = TypeVar("T")
 Job = Generator[None, None, T]
 """Work that pauses now and then, so that a server can attend to others."""
-Step = Literal[False]
-STEP: Final[Step] = False
-SteppedJob = Generator[Step | None, None, T]
+StepMark = Literal[False]
+STEP: Final[StepMark] = False
+SteppedJob = Generator[StepMark | None, None, T]
 """It also yields `STEP` between its short parts. Nobody need be let in there, but like jobs can be kept abreast."""
 
 

@@ -22,7 +22,7 @@ from knockdown.engine.errors import (
 from knockdown.engine.mending import mended, mended_json
 from knockdown.engine.nesting import SAFE_TO_PARSE, depth_of
 from knockdown.engine.reading import read
-from knockdown.engine.ruleset import STEP, Step, SteppedJob, finish
+from knockdown.engine.ruleset import STEP, StepMark, SteppedJob, finish
 from knockdown.engine.wording import reword
 from knockdown.fight.entries import Saved
 from knockdown.rpc import limits
@@ -79,8 +79,8 @@ class Heavy:
             self.error = error
 
 
-Answering = Generator[Heavy | Step | None, None, bytes | None]
-"""Yields None where others may have a turn, and returns the reply."""
+Answering = Generator[Heavy | StepMark | None, None, bytes | None]
+"""Yields None where others may have a turn and `STEP` where they need not, and returns the reply."""
 
 
 class Dispatcher:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from structlog.typing import FilteringBoundLogger
 
 from knockdown.engine.errors import BUSY, UNAUTHORIZED, KnockdownError
-from knockdown.engine.ruleset import STEP, Step, finish
+from knockdown.engine.ruleset import STEP, StepMark, finish
 from knockdown.rpc.dispatch import Answering, Dispatcher, Heavy
 from knockdown.service import limits
 from knockdown.service.access import Access
@@ -79,7 +79,7 @@ class Session(Dispatcher):
     async def answer(self, data: bytes) -> bytes | None:
         return await self.go_on(self.answering(data), STEP)
 
-    async def go_on(self, answering: Answering, pause: Heavy | Step | None) -> bytes | None:
+    async def go_on(self, answering: Answering, pause: Heavy | StepMark | None) -> bytes | None:
         """From where it paused, to its reply."""
         try:
             while True:

@@ -122,7 +122,7 @@ class QuickScene(FightScene):
     ) -> Bout[Any]:
         bout = self.bouts[who]
         before, bout.source.sender = bout.state.conditions, sender  # type: ignore[attr-defined]
-        for event in events:
+        for event in events:  # `apply_at_once`, written out because this is a simulation's innermost loop
             handler = self._handlers.get(type(event))
             rest = handler(bout, event) if handler else None
             while rest is not None:
