@@ -49,6 +49,12 @@ class Driver:
         await self.page.keyboard.press("Shift")  # any key tells the page that this is no double tap
         await target.click()
 
+    async def tap_to_leave(self, name):
+        """A button that reloads the page. It changes the address first, so the first navigation is not the load."""
+        async with self.page.expect_event("load"):
+            await self.tap(name)
+        await self.ready()
+
     async def double_tap(self, target, gap_ms=150):
         """Twice on one spot, whatever is there by the second time."""
         await self.page.keyboard.press("Shift")

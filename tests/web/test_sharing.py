@@ -233,9 +233,7 @@ async def test_a_gm_and_two_players_fight_to_the_end(open_page, keeper, relay):
     await kim.page.reload()
     await expect(kim.page.locator("#door")).to_contain_text("This link no longer works")
     await gm.tap("Stop sharing")
-    async with gm.page.expect_navigation():
-        await gm.tap("Stop sharing")
-    await gm.ready()
+    await gm.tap_to_leave("Stop sharing")
     await expect(sam.page.locator("#door")).to_contain_text("This table has been closed")
     back = await gm.view()
     assert (back["table"], back["fight"], back["entries"]) == (None, view["fight"], view["entries"])
@@ -284,9 +282,7 @@ async def test_an_open_ask_and_a_players_own_fight_outlast_sharing(open_page, ke
     await cued(sam, "Waiting for Orc")
 
     await sam.tap("You")
-    async with sam.page.expect_navigation():
-        await sam.tap("Leave the table")
-    await sam.ready()
+    await sam.tap_to_leave("Leave the table")
     assert (await sam.view())["fight"]["order"] == ["mine"]
 
 
