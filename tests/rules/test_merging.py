@@ -85,10 +85,26 @@ LATER_READS = {
     "time ends shock first": ("gurps", {**MAN, "conditions": ["on_fire"]}, [blow(injury=2), {**WAIT, "seconds": 2}]),
     "waking on the last second": ("gurps", MAN, [blow(injury=4), {**WAIT, "seconds": 900}]),
     "a mortal wound's half hour": ("gurps", MAN, [blow(injury=12), {**WAIT, "seconds": 1800}]),
+    "a quick waking": ("gurps", {**MAN, "traits": [{"name": "Recovery"}]}, [blow(injury=4), *TURN * 15]),
+    "off balance does nothing": ("gurps", {**MAN, "hp": 0}, [blow(injury=1, location="face", critical=True), *TURN]),
     "a blackout's end": ("d6", {"con": "1D"}, [blow(damage=5, location="brain"), {**WAIT, "seconds": 420}]),
     "armor on some rows": ("traveller", {**TRAVELLER, "armor": {"rigid": 1, "covers": [11, 35]}}, [blow(damage="1D")]),
     "bleeding": ("traveller", {"full": {"str": 4, "dex": 4, "end": 4}}, [blow(damage=5), {**WAIT, "seconds": 40}]),
 }
+
+
+def test_a_fire_burns_out_on_its_last_second():
+    tough = {"hp_max": 200, "ht": 10, "dr": 5, "conditions": ["on_fire", "unconscious"]}
+    burning = knockdown.resolve("gurps", tough, [{**WAIT, "seconds": 57}], seed="a").combatant
+    for seconds, chance in ((2, "1"), (3, None)):
+        assert knockdown.odds("gurps", burning, [{**WAIT, "seconds": seconds}]).conditions.get("on_fire") == chance
+
+
+@pytest.mark.parametrize("hits", [2, 3, 4])
+@pytest.mark.parametrize("more", [{}, {"critical": True}, {"location": "arm"}])
+def test_a_burst_is_followed_one_hit_after_another(hits, more):
+    burst = {"kind": "attacked", "by": "bullet", "damage": "3 pi", "hits": hits, **more}
+    assert agrees("gurps", {"combatant": MAN, "events": [burst]}, 20_000)
 
 
 @pytest.mark.parametrize("name", LATER_READS)

@@ -7,6 +7,7 @@ from knockdown.engine.bout import Blurs
 from knockdown.engine.wire import Event, RoundEnd, Time, TurnEnd
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import crippling
+from knockdown.rules.gurps.lasting import clock, fire, healing
 from knockdown.rules.gurps.state import Crippling
 from knockdown.rules.gurps.wire import Attacked, Blow, Fall, Flames, Poison, TurnStart
 
@@ -20,8 +21,22 @@ def blurs(fighter: Fighter, events: Sequence[Event]) -> Blurs:
         return {}
     counts_legs = crippling.limb_count(fighter, "leg") > crippling.FALLS_AT_ONCE
     time_passes = any(isinstance(event, TurnEnd | RoundEnd | Time) for event in events)
-    unread = ("scars", "shock", "shock_doubled", "late_shock", "late_shock_doubled")
+    unread = ["scars", "destroyed", "shock", "shock_doubled", "late_shock", "late_shock_doubled"]
+    if not any(isinstance(event, TurnStart) for event in events):
+        unread.append("off_balance")
+    unread += _silent_clocks(fighter, events)
     return {**dict.fromkeys(unread, _nothing), "crippled": partial(_cripplings, counts_legs, time_passes)}
+
+
+def _silent_clocks(fighter: Fighter, events: Sequence[Event]) -> list[str]:
+    """Those that cannot strike in all the time there is, so it makes no odds on which second they began."""
+    seconds = sum(event.seconds if type(event) is Time else type(event) in (TurnEnd, RoundEnd) for event in events)
+    periods = {  # the end of a rage can put a minute on these two at once
+        "mortal_clock": clock.MORTAL_WOUND.period - healing.MINUTE,
+        "wake_clock": healing.briefest_faint(fighter) - healing.MINUTE,
+        "burned": fire.BURNS_OUT,
+    }
+    return [name for name, period in periods.items() if getattr(fighter.state, name) + seconds < period]
 
 
 def _is_one_burst(fighter: Fighter, events: Sequence[Event]) -> bool:

@@ -1,7 +1,7 @@
 """Time passing: each running clock strikes in turn, so one long wait equals several short ones."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Literal
 
 from msgspec import Struct
@@ -45,8 +45,19 @@ class Timers(Struct, frozen=True):
     ring: Callable[[Fighter], Caused | None]
 
 
-FIRE = Clock("fire_clock", 1, partial(fire.burn, lull=False))
-FIRE_IN_A_LULL = Clock("fire_clock", 1, partial(fire.burn, lull=True))
+class Fire(Clock, frozen=True):
+    """The seconds are counted here and not as it strikes, so that the odds can treat all but the last alike."""
+
+    def run(self, fighter: Fighter, seconds: int) -> None:
+        fighter.state.fire_clock += seconds
+        fighter.state.burned += seconds
+
+
+@cache
+def _fire(lull: bool, burns_out: bool) -> Fire:
+    return Fire("fire_clock", 1, partial(fire.burn, lull=lull, burns_out=burns_out))
+
+
 CYCLES = Timers(cycles.seconds_left, cycles.pass_time, cycles.strike)
 AFFLICTIONS = Timers(afflictions.seconds_left, afflictions.pass_time, afflictions.wear_off)
 BLEEDING = Clock("bleed_clock", 60, bleeding.bleed)
@@ -90,7 +101,7 @@ def harming(fighter: Fighter, lull: bool = False) -> list[Clock | Timers]:
     state = fighter.state
     clocks: list[Clock | Timers] = []
     if "on_fire" in state.conditions:
-        clocks.append(FIRE_IN_A_LULL if lull else FIRE)
+        clocks.append(_fire(lull, state.burned + 1 >= fire.BURNS_OUT))
     if state.cycles:
         clocks.append(CYCLES)
     if fighter.traits.regenerates_in and healing.can_heal(fighter):
@@ -143,7 +154,7 @@ def advance(
     striking = next((clock for clock in clocks if not clock.left(fighter)), None)
     if striking is None:
         return None
-    over = only == "harm" and step == seconds and striking is FIRE and len(clocks) == 1
+    over = only == "harm" and step == seconds and isinstance(striking, Fire) and len(clocks) == 1
     later = None if over else then(advance, seconds - step, rest=rest, lull=lull, only=only, last=last)
     return in_order(then(_ring, striking), later)
 
@@ -163,8 +174,8 @@ def _ring(fighter: Fighter, clock: Clock | Timers) -> Next:
 
 def due(fighter: Fighter) -> Iterator[Due]:
     for harm in harming(fighter):
-        if isinstance(harm, Timers) or harm is FIRE:
-            yield from (fire if harm is FIRE else cycles if harm is CYCLES else afflictions).due(fighter)
+        if isinstance(harm, Fire | Timers):
+            yield from (fire if isinstance(harm, Fire) else cycles if harm is CYCLES else afflictions).due(fighter)
         else:
             yield Due("recovery", "time", "Regenerate", None, harm.left(fighter))
     for clock in running(fighter):

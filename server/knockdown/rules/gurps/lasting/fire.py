@@ -114,7 +114,7 @@ def beat(fighter: Fighter) -> None:
         fighter.retell("fire", "fails to put the fire out")
 
 
-def burn(fighter: Fighter, lull: bool) -> Caused | None:
+def burn(fighter: Fighter, lull: bool, burns_out: bool) -> Caused | None:
     """Another second. In a `lull` there is nothing better to do than to put it out."""
     if danger.is_past_harm(fighter):
         go_out(fighter)
@@ -123,10 +123,9 @@ def burn(fighter: Fighter, lull: bool) -> Caused | None:
     now = level(fighter)
     if not now:
         return None
-    fighter.state.burned += 1
     damage = _at_least_0(fighter.roll("fire", FLAMES[now], _at_least_0))
     fighter.step("fire.catch", f"Burning: {FLAMES[now].text} gives {damage}.")
-    if fighter.state.burned >= BURNS_OUT:
+    if burns_out:
         fighter.step("fire.burns-out", "The fire has burned itself out.")
         go_out(fighter)
     return Caused(scorch(damage), "the fire") if damage else None

@@ -9,6 +9,7 @@ from knockdown.rules.gurps.success import Check, ht_check, roll, with_criticals
 from knockdown.rules.gurps.wire import FirstAid, Heal, Treat
 
 MINUTE, HOUR = 60, 3600
+FAINT = 15 * MINUTE  # to wake, with HP left
 COMA_CHECK = 12 * HOUR
 FIRST_AID = ((9, 1), (8, 0), (6, -1), (4, -2), (2, -3), (0, -4))  # from each TL up, what is added to 1d
 REGAINS_FP = "regains {amount} FP (FP {change})"
@@ -167,7 +168,14 @@ def waking_time(fighter: Fighter) -> int:
     hp = fighter.state.hp
     if fighter.state.coma:
         return COMA_CHECK
-    seconds = 15 * MINUTE if hp > 0 else HOUR if hp > -fighter.hp_max else 12 * HOUR
+    return _hastened(fighter, FAINT if hp > 0 else HOUR if hp > -fighter.hp_max else 12 * HOUR)
+
+
+def briefest_faint(fighter: Fighter) -> int:
+    return _hastened(fighter, FAINT)
+
+
+def _hastened(fighter: Fighter, seconds: int) -> int:
     return seconds // 60 if "Recovery" in fighter.traits.levels else seconds
 
 
