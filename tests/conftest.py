@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from playwright.async_api import async_playwright
 
+from knockdown.engine.budget import Budget
 from knockdown.service.app import make_app
 from tests.support import Service, rpc
 from tools import build_runtime
@@ -79,3 +80,11 @@ async def over_ws(http):
             return await socket.receive_json()
 
         yield send
+
+
+@pytest.fixture
+def budgets(monkeypatch):
+    """Those of the odds asked for in the test, to see how many steps each took."""
+    made, make = [], Budget.__init__
+    monkeypatch.setattr(Budget, "__init__", lambda budget, *args: made.append(budget) or make(budget, *args))
+    return made

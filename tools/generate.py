@@ -142,7 +142,7 @@ def all_limits() -> str:
         "Days in one `time` event": limits.MAX_SECONDS // 86400,
         "Steps of work for one `odds`": limits.MAX_ODDS_WORK,
         "Steps of work for one `fight.odds` or `fight.advise`": limits.MAX_FIGHT_ODDS_WORK,
-        "Steps for any of those, with four or more Traveller damage dice": limits.MAX_ODDS_WORK_BY_FACES,
+        "Steps for any of those, with Traveller damage dice": limits.MAX_ODDS_WORK_BY_FACES,
         "Runs for `sample`": limits.MAX_SAMPLE_RUNS,
         "Runs in one `fight.simulate`": limits.MAX_RUNS,
         "Rounds in one run": limits.MAX_ROUNDS,

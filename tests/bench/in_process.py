@@ -9,7 +9,7 @@ from knockdown.engine import dice, throws
 from knockdown.engine.limits import MAX_TRAITS
 from knockdown.rules.gurps import success
 from tests.bench.measure import medians, report
-from tests.fight.test_odds import ANN, ORC, SWORD, duel
+from tests.fight.test_odds import ANN, ORC, SWORD, attack, duel
 from tests.rules.icepool_model import cutting_to_the_torso
 from tests.rules.questions import ORDINARY
 from tests.support import ROOT, TURN, blow, refusal
@@ -82,6 +82,14 @@ def looking_ahead():
         ("a 4d burn and ten minutes", 20, [burn, {"kind": "time", "seconds": 600}]),
     ):
         (took,) = medians(partial(refusal, "gurps.odds", combatant={"hp_max": hp, "ht": 12}, events=events))
+        report(f"Refusing {name}", f"{took:.2f} s", "under 1 s", took < 1)
+    tough = {"full": {"str": 15, "dex": 14, "end": 15}}
+    wild_twice = {"fight": duel(orc={**ORC, "weapons": [SWORD]}), "commands": [attack(2, location="random")]}
+    for name, method, params in (
+        ("four Traveller 4D blows", "traveller.odds", {"combatant": tough, "events": [blow(damage="4D")] * 4}),
+        ("a Double at random locations", "fight.odds", wild_twice),
+    ):
+        (took,) = medians(partial(refusal, method, **params))
         report(f"Refusing {name}", f"{took:.2f} s", "under 1 s", took < 1)
     modes = [{**SWORD, "mode": "swing"}, {**SWORD, "mode": "thrust", "damage": "1d imp"}]
     fight = duel(ann={**ANN, "weapons": modes}, orc={**ORC, "weapons": [SWORD], "dr": 2})

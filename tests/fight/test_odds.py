@@ -64,6 +64,19 @@ def test_a_burst_on_paper():
     assert found["hits"] == {str(hits): str(of_216(ways)) for hits, ways in enumerate((108, 52, 36, 20))}
 
 
+def test_a_long_burst_costs_little_more_than_its_most_hits(budgets):
+    rifle = {**GUN, "damage": "5d pi", "rof": 10, "shots": 30, "skill": 16}
+    found = odds(duel(ann={**ANN, "weapons": [rifle]}), attack(shots=10, distance=2))
+    assert (list(found["hits"]), sum(map(Fraction, found["hits"].values()))) == ([*"012345678"], 1)
+    assert budgets[-1].spent < 25_000  # each number of hits from the start takes three times that
+
+
+def test_too_many_paths_are_refused_long_before_the_budget_is_spent(budgets):
+    fight = duel(orc={**ORC, "weapons": [SWORD]})
+    assert refusal("fight.odds", fight=fight, commands=[attack(2, location="random")]).code == OVER_LIMIT
+    assert budgets[-1].spent < scene.MAX_FIGHT_ODDS_WORK / 2
+
+
 def test_given_rolls_are_found_under_the_fights_keys():
     fight = duel()
     given = {"a.ann.attack": 10, "a.orc.defense": 5 + 3, "a.ann.attack.2": 10, "a.orc.defense.2": 12, "a.ann.damage": 4}

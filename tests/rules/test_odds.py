@@ -128,6 +128,14 @@ HEAVIER = {
         [blow(damage="3d burn"), {**HOUR, "seconds": 86400}],
         {"catch_fire": False},
     ),
+    "a burn and twenty turns": ("gurps", {"hp_max": 12, "ht": 12}, [blow(damage="3d burn"), *TURN * 20], {}),
+    "a small fire and ten minutes": ("gurps", AVERAGE, [blow(damage="1d burn"), {**HOUR, "seconds": 600}], {}),
+    "three small wounds, as version 0.1.0 answered": (
+        "traveller",
+        {"full": {"str": 12, "dex": 9, "end": 10}},
+        [blow(damage=damage, location=row) for damage, row in (("1D", 61), ("3D", 35), ("3D-3", 61))],
+        {},
+    ),
     "two rifle shots": ("traveller", {"full": {"str": 12, "dex": 11, "end": 12}}, [blow(damage="3D")] * 2, {}),
     "a player's 5D": ("traveller", TRAVELLER, [blow(damage="1D"), blow(damage="5D")], {**FIVE, "allocation": "player"}),
     "eight blows, which soon kill": (
@@ -144,6 +152,18 @@ def test_ordinary_questions_are_exact_within_the_budget(name):
     ruleset, combatant, events, options = (ORDINARY | HEAVIER)[name]
     odds = knockdown.odds(ruleset, combatant, events, options=options)
     assert sum(map(Fraction, odds.injury.values())) + Fraction(odds.unresolved) == 1
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "combatant", "hit"),
+    [
+        ("gurps", {"hp_max": 40, "ht": 12}, blow(damage="4d cr", location="random")),
+        ("traveller", {"full": {"str": 15, "dex": 14, "end": 15}}, blow(damage="3D")),
+    ],
+)
+def test_a_hopeless_question_is_refused_long_before_the_budget_is_spent(ruleset, combatant, hit, budgets):
+    assert refusal(f"{ruleset}.odds", combatant=combatant, events=[hit] * 9).code == OVER_LIMIT
+    assert budgets[-1].spent < 75_000
 
 
 @pytest.mark.parametrize(("flat", "least"), [(0, 0), (2, 0), (-5, 0), (-9, 1), (-14, 0), (-30, 1)])

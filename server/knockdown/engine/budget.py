@@ -4,6 +4,7 @@ from knockdown.engine.limits import MAX_ODDS_WORK_BY_FACES
 from knockdown.engine.throws import EveryThrow, TooMuchWorkError
 
 STEPS_PER_PAUSE = 300
+STEPS_BEFORE_GUESSING = 45_000
 MOVES_PER_STEP = 24  # making a known change to a world takes about this much less time than a step of the rules
 
 
@@ -13,10 +14,11 @@ class Budget:
     def __init__(self, source: EveryThrow, most: int) -> None:
         self.source, self._usual = source, most
         self.moves, self._pause_at = 0, STEPS_PER_PAUSE
+        self.encores = 0  # blows still to come, or whatever else is like the work at hand
 
     @property
     def most(self) -> int:
-        return MAX_ODDS_WORK_BY_FACES if self.source.has_read_many_faces else self._usual
+        return MAX_ODDS_WORK_BY_FACES if self.source.has_read_faces else self._usual
 
     @property
     def spent(self) -> int:
@@ -36,3 +38,12 @@ class Budget:
         """Gives up now if so many more would pass the budget."""
         if self.spent + moves // MOVES_PER_STEP > self.most:
             raise TooMuchWorkError
+
+    def foresee(self, so_far: int, rest: int) -> None:
+        """Gives up early on work that will plainly pass the budget, by itself or with its encores.
+
+        Its `rest` is a guess, and the dead cost nothing later, so the guesses count for half. While the refusal would
+        still be prompt without them, they do not count at all.
+        """
+        if self.spent > STEPS_BEFORE_GUESSING:
+            self.expect(MOVES_PER_STEP * (rest + self.encores * (so_far + rest)) // 2)

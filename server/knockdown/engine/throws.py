@@ -4,6 +4,7 @@ All dice have six sides, so a chance is a whole number of ways out of a power of
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -15,7 +16,6 @@ from knockdown.engine.working import DieByDie, Sort
 
 MOST_FACES = 60_000  # for one roll: any six dice. More would hold up other clients
 FACES_PER_STEP = 10
-MANY_DICE = 4
 
 
 class TooMuchWorkError(Exception):
@@ -79,7 +79,7 @@ class EveryThrow:
         self.forks: list[Fork] = []
         self.depth, self.ways, self.power = 0, 1, 0
         self.work = 0
-        self.has_read_many_faces = False
+        self.has_read_faces = False
         self._paid: set[Sort | None] = set()
         self._starts = {key[:end] for key in self.given for end in range(len(key) + 1) if key[end : end + 1] in "."}
 
@@ -116,7 +116,7 @@ class EveryThrow:
             self.path.append(0)
             if fork.work and sort not in self._paid:
                 self._paid.add(sort)
-                self.has_read_many_faces |= dice.count >= MANY_DICE
+                self.has_read_faces = True
                 self.work += fork.work // FACES_PER_STEP
         branches, power, _ = self.forks[self.depth]
         roll.total, roll.faces, ways = branches[self.path[self.depth]]
@@ -131,6 +131,13 @@ class EveryThrow:
             self.path.append(0)
         self.depth += 1
         return self.path[self.depth - 1]
+
+    def share_walked(self) -> Fraction:
+        """Of all the paths, roughly: each fork's branches are taken to be of one size."""
+        walked, whole = 0, 1
+        for taken, fork in zip(self.path, self.forks, strict=True):
+            walked, whole = walked * len(fork.branches) + taken, whole * len(fork.branches)
+        return Fraction(walked, whole)
 
     def rewind(self) -> None:
         """To run the same path again."""

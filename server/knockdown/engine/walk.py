@@ -15,8 +15,9 @@ from knockdown.engine.budget import Budget
 from knockdown.engine.effects import ALL, Effect, Node, Path, Stack, effect_of
 from knockdown.engine.ruleset import Job
 from knockdown.engine.stages import Stage, unrolled, with_handed
-from knockdown.engine.worlds import Fields, Spread, sixes
+from knockdown.engine.worlds import INJURY_BITS, TOTALS, Fields, Spread, sixes
 
+STEPS_TO_JUDGE_BY = 5_000  # of one stage, before its pace says what the rest of it will cost
 FEW = 5  # ways that things may stand, while an event has not yet fanned out
 Alike = dict[Effect, list[tuple[int, int]]]
 """Worlds and their ways, by what a stage does to them."""
@@ -39,6 +40,14 @@ class Waiting(dict[Stack, Spread]):
     def take(self) -> tuple[Stack, Spread]:
         stack = heappop(self.queue)[-1]
         return stack, self.pop(stack).in_bounds()
+
+
+def _series(stack: Stack) -> int:
+    """How many stages at its head are one and the same, but perhaps for the first. 0 if none repeats."""
+    length = 2
+    while length < len(stack) and stack[length] is stack[1]:
+        length += 1
+    return length if length > 2 or (len(stack) > 1 and stack[0] is stack[1]) else 0
 
 
 class Walk:
@@ -65,11 +74,19 @@ class Walk:
         return self._to_the_end(self._stack(stage), spread, recurs)
 
     def _to_the_end(self, stack: Stack, spread: Spread, recurs: bool) -> Job[Spread]:
-        waiting = Waiting(stack, spread)
+        waiting, is_narrow = Waiting(stack, spread), True
         while waiting.queue:
             stack, spread = waiting.take()
+            length = _series(stack) if is_narrow else 0
+            if length and len(spread.worlds) > FEW:  # these must merge as they go, and so must all that they lead to
+                length, is_narrow = 0, False
             recurs = recurs and len(spread.worlds) + len(waiting.queue) <= FEW
-            if recurs:
+            if length:
+                for world, ways in spread.worlds.items():
+                    after = yield from self._after_series(stack[:length], world & ~TOTALS)
+                    self.budget.moves += len(after.worlds)
+                    waiting[stack[length:]].add(after, ways, spread.power, world & TOTALS)
+            elif recurs:
                 for world, ways in spread.worlds.items():
                     yield from self._singly(stack, world, ways, spread.power, waiting)
             else:
@@ -87,6 +104,18 @@ class Walk:
             tail = self._tails[stack, world] = yield from self._to_the_end(stack, Spread({world: 1}), False)
         self.budget.moves += len(tail.worlds)
         waiting.finished.add(tail, ways, power)
+
+    def _after_series(self, series: Stack, world: int) -> Job[Spread]:
+        """Each stage's end is kept, since a burst of five hits begins as one of four does."""
+        spread, later = Spread({world: 1}), self.budget.encores
+        for done in range(1, len(series) + 1):
+            known = self._tails.get((series[:done], world))
+            if known is None:
+                self.budget.encores = later + len(series) - done
+                known = yield from self._to_the_end(series[done - 1 : done], spread, False)
+            spread = self._tails[series[:done], world] = known
+        self.budget.encores = later
+        return spread
 
     def _joined(self, first: Stack, rest: Stack) -> Stack:
         if not (rest and first and first[0].hands_on):
@@ -107,10 +136,18 @@ class Walk:
 
     def _sort(self, spread: Spread, node: Node) -> Job[Alike]:
         alike: Alike = defaultdict(list)
-        find = node.onward.find
-        self.budget.moves += 4 * len(spread.worlds)
+        find, budget = node.onward.find, self.budget
+        budget.moves += 4 * len(spread.worlds)
+        began, found, judge_at = budget.spent, 0, STEPS_TO_JUDGE_BY
         for each in spread.worlds.items():
-            alike[find(each[0]) or (yield from self._onward(node, each[0]))].append(each)
+            effect = find(each[0])
+            if effect is None:
+                effect, found = (yield from self._onward(node, each[0])), found + 1
+                if (cost := budget.spent - began) > judge_at:
+                    unknown = {world & effect.read for world in spread.worlds if not find(world)}
+                    budget.foresee(cost, cost * len(unknown) // found)
+                    judge_at += STEPS_TO_JUDGE_BY
+            alike[effect].append(each)
         return alike
 
     def _move(self, alike: Alike, power: int, rest: Stack, waiting: Waiting) -> Job[None]:
@@ -175,9 +212,9 @@ class Walk:
                 state.rolled = source.rolled(bout)
             if bout.sends:
                 state.sent += tuple((sent.to, sent.event) for sent in bout.sends)
-            if bout.landed and self.counts_landings:
-                state.landed += bout.landed
             slots, held = state.packed()
+            if bout.landed and self.counts_landings:
+                held += bout.landed << INJURY_BITS
             paths.append((self._stack(left) if left else (), slots, held + bout.injury, source.ways, source.power))
             more = source.next_path()
             if self.budget.is_time_to_pause():

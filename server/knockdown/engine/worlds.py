@@ -1,7 +1,8 @@
 """A world is one way that things may stand for a combatant: a state, and the injury taken so far.
 
-It is packed into one integer, which is quick to compare and to change. The injury is its lowest bits. Above them each
-field of the state has a slot, for the number of its value in the order that the values were met.
+It is packed into one integer, which is quick to compare and to change. Its lowest bits are totals, which no rule reads:
+the injury, and the blows that have landed. Above them each field of the state has a slot, for the number of its value
+in the order that the values were met.
 """
 
 from collections.abc import Callable, Mapping
@@ -14,11 +15,13 @@ from msgspec.structs import asdict
 from knockdown.engine.memory import State
 from knockdown.engine.throws import TooMuchWorkError
 
-INJURY_BITS, SLOT_BITS = 64, 20  # the budget ends long before a field has had a million values
-INJURY, SLOT = (1 << INJURY_BITS) - 1, (1 << SLOT_BITS) - 1
+INJURY_BITS, TOTALS_BITS = 64, 90
+SLOT_BITS = 20  # the budget ends long before a field has had a million values
+INJURY, TOTALS, SLOT = (1 << INJURY_BITS) - 1, (1 << TOTALS_BITS) - 1, (1 << SLOT_BITS) - 1
+LANDED = TOTALS - INJURY
 MOST_DICE_DEEP = 2_000  # keeps the fractions short enough to print
-EXTRAS: dict[str, Any] = {"rolled": (), "sent": (), "landed": 0}
-"""Kept as fields are: the rolls made so far, the events for others, and the blows that have landed."""
+EXTRAS: dict[str, Any] = {"rolled": (), "sent": ()}
+"""Kept as fields are: the rolls made so far, and the events for others."""
 
 
 @lru_cache(maxsize=512)
@@ -58,7 +61,7 @@ class Fields(dict[str, Field]):
     def __missing__(self, name: str) -> Field:
         first = EXTRAS[name] if name in EXTRAS else getattr(self.start, name)
         blur = self.blurs.get(name)
-        field = self[name] = Field(INJURY_BITS + SLOT_BITS * len(self), blur(first) if blur else first, blur)
+        field = self[name] = Field(TOTALS_BITS + SLOT_BITS * len(self), blur(first) if blur else first, blur)
         return field
 
     def wipe(self, kept: tuple[str, ...]) -> tuple[int, int]:
@@ -66,7 +69,7 @@ class Fields(dict[str, Field]):
         if kept not in self._wipes:
             start, blank = asdict(self.start), asdict(self.start.with_only(kept))
             held = sum(self[name].code(value) for name, value in blank.items() if value != start[name])
-            self._wipes[kept] = ~(INJURY + sum(self[name].mask for name in (*kept, *EXTRAS))), held
+            self._wipes[kept] = ~(TOTALS + sum(self[name].mask for name in (*kept, *EXTRAS))), held
         return self._wipes[kept]
 
     def state_of(self, world: int) -> State:
@@ -132,12 +135,13 @@ class Spread:
             self.worlds = {world: ways * scale for world, ways in self.worlds.items()} if self.worlds else {}
         return self
 
-    def add(self, other: "Spread", chance: int, power: int) -> None:
-        """Adds all of `other`, which itself has this `chance` out of 6**power."""
+    def add(self, other: "Spread", chance: int, power: int, totals: int = 0) -> None:
+        """Adds all of `other`, which itself has this `chance` out of 6**power, and comes on top of these `totals`."""
         worlds = self.at_least(other.power + power).worlds
         scale = chance * sixes(self.power - other.power - power)
         for world, ways in other.worlds.items():
-            worlds[world] = worlds.get(world, 0) + ways * scale
+            after = world + totals
+            worlds[after] = worlds.get(after, 0) + ways * scale
 
     def in_bounds(self) -> "Spread":
         if self.power <= MOST_DICE_DEEP:

@@ -4,7 +4,7 @@ No fighter's rules read another's state, so on a path each fighter is a `Lot` of
 only where the fight needs to know: what one sent to another, or a field of a state that is looked at.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from copy import copy
 from typing import Any
 
@@ -19,14 +19,13 @@ from knockdown.engine.stages import in_order, then
 from knockdown.engine.throws import EveryThrow
 from knockdown.engine.walk import Walk
 from knockdown.engine.wire import Event, Sent
-from knockdown.engine.worlds import INJURY, Spread
+from knockdown.engine.worlds import INJURY, INJURY_BITS, LANDED, Spread
 from knockdown.fight.chances.lots import CERTAIN, FightThrows, Lot, OpenDice, Part
 from knockdown.fight.dice import FighterDice
 from knockdown.fight.scene import FightScene, plain
 from knockdown.fight.state import Fight
 
 HARM = ("blow", "attacked")  # kinds of event that are often the last thing to happen to a fighter
-TOLD = ("sent", "landed", "rolled")  # what the fight learns from a fighter's events
 
 
 class Paused(Exception):  # noqa: N818 (a pause, not an error)
@@ -208,9 +207,8 @@ class OpenScene(FightScene):
         bout.situation = self.new_bout(who, modifiers=modifiers).situation if modifiers else {}
         stage = in_order(*(then(handlers[type(event)], event) for event in events if type(event) in handlers))
         spread = (yield from walk.through(lot.spread, stage, keyed, self.findings.many)) if stage else lot.spread
-        told: list[Callable[[int], Any]] = [walk.fields[name].of for name in TOLD]
-        slots = sum(walk.fields[name].mask for name in TOLD)
+        sent, rolled = walk.fields["sent"], walk.fields["rolled"]  # with the hits, all that the fight learns at once
         lot.known[question] = [
-            Part([read(part.value) for read in told], part.chance, part.lot)
-            for part in Lot(walk, spread, lot.scale).part_with(slots)
+            Part((sent.of(told), (told & LANDED) >> INJURY_BITS, rolled.of(told)), chance, rest)
+            for told, chance, rest in Lot(walk, spread, lot.scale).part_with(sent.mask + LANDED + rolled.mask)
         ]

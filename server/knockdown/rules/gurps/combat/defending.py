@@ -93,17 +93,14 @@ def land_blows(fighter: Fighter, incoming: Incoming) -> Next:
     if not incoming.hits or attack.defense_only:
         return incoming.mishaps
     fighter.landed += incoming.hits
-    if attack.penalty:  # it is spent, and the odds of the wound are the same whatever it was
-        attack = replace(attack, penalty=0)
+    if attack.penalty or attack.hits > 1:  # they are spent, and the odds of a wound are the same whatever they were
+        attack = replace(attack, penalty=0, hits=1)
     only_the_first = attack.critical and fighter.options.burst_critical != "all_hits"
     later = replace(attack, critical=False) if only_the_first else attack
-    blows = incoming.lands or then(_blows, attack, later, incoming.hits)
+    blows: Next = incoming.lands or then(blow, attack)
+    if incoming.hits > 1 and not incoming.lands:
+        blows = in_order(blows, *[then(blow, later)] * (incoming.hits - 1))
     return in_order(blows, incoming.mishaps) if incoming.mishaps else blows
-
-
-def _blows(fighter: Fighter, first: Blow, later: Blow, count: int) -> Next:
-    rest = blow(fighter, first)
-    return in_order(rest, then(_blows, later, later, count - 1)) if count > 1 else rest
 
 
 DEFENDING = Steps(defend).then(defend_again).last(land_blows)
