@@ -3,6 +3,7 @@
 import pytest
 
 from knockdown import play
+from knockdown.engine.wire import NewTurn
 from tests.fight.table import END, NEXT, START, conditions, edit, hit, join, refused, trio, turns
 
 
@@ -107,3 +108,10 @@ def test_a_round_ends_for_everyone_in_every_game(game, hurt, effect):
 def test_a_move_against_the_rules_says_why(game, commands, why):
     error = refused(game, *commands)
     assert (error.code, error.message, error.data["command"]) == (-32007, why, len(commands) - 1)
+
+
+def test_an_ask_says_which_turn_it_has_begun():
+    fight = play("gurps", trio(hp=0)).fight
+    blow_asked = play(fight, [hit("bo", injury=6)], ask=True).ask
+    turn_asked = play(fight, [NEXT, NEXT], ask=True).ask
+    assert (blow_asked.new_turn, turn_asked.new_turn) == (None, NewTurn(round=1, acting="cy"))

@@ -65,7 +65,7 @@ async def test_the_sample_fight_is_pictured(open_page):
     phone = await open_page(screen={"viewport": {"width": 360, "height": 1060}})
     await phone.show("roster")
     await phone.tap("Try a sample fight")
-    await expect(phone.move).to_contain_text("Round 1")
+    await expect(phone.bar).to_contain_text("Round 1")
     await phone.show("roster")
     await phone.tap("Who wins?")
     await expect(phone.dialog).to_contain_text("1,000 fights", timeout=120_000)

@@ -197,6 +197,8 @@ async def test_defenses_have_scores_and_do_nothing_is_offered_when_the_page_roll
     await phone.set_dice("thrown")
     await phone.play({"kind": "edit", "who": "ann", "combatant": {"hp": 0}})
     await phone.play(NEXT)
+    await expect(phone.move.get_by_role("heading", level=2)).to_have_text("Ann’s turn")
+    await expect(phone.bar).to_contain_text("Round 2 · Ann")
     await phone.tap(starting(phone, "Do Nothing"))
     await expect(phone.latest).to_contain_text("needs no roll to stay conscious")
 

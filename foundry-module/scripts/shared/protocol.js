@@ -11,7 +11,8 @@
  *   total?: number, faces?: number[], choice?: string, success?: boolean}} RollRecord
  * @typedef {RollRecord & {text: string, choices: string[], formula?: string,
  *   options?: {id: string, label: string, score?: number | string, only?: string[]}[], each_die?: number,
- *   lead_in?: string, labels?: Record<string, string>, own?: boolean, attackers?: boolean}} Ask the client adds the
+ *   lead_in?: string, new_turn?: {round: number, acting: string},
+ *   labels?: Record<string, string>, own?: boolean, attackers?: boolean}} Ask the client adds the
  *   last three from the description. `own`: a question for the combatant's player. `attackers`: a roll for whoever
  *   attacked them.
  * @typedef {{event: string | number, rule: string, page: string, text: string, ours?: boolean}} Step

@@ -95,6 +95,13 @@ class Option(Struct, omit_defaults=True, gc=False):
     only: Sequence[str] = ()
 
 
+class NewTurn(Struct, gc=False):
+    """A turn that has begun, though the fight does not show it until the ask is answered."""
+
+    round: int
+    acting: str
+
+
 class Ask(Roll, kw_only=True):
     """The roll that is needed next. Without `dice` it is a question, and the first of its `choices` is the default."""
 
@@ -104,6 +111,7 @@ class Ask(Roll, kw_only=True):
     options: Sequence[Option] = ()  # the choices with their labels and scores, where they have them
     each_die: int | None = None  # how many faces to give, where a total would lose something, such as a critical
     lead_in: str = ""  # in a fight: what everyone has just seen, such as the attack to be defended against
+    new_turn: NewTurn | None = None  # in a fight: the turn that the unfinished command has begun
 
 
 class Step(Struct, omit_defaults=True, gc=False):

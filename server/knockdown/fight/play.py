@@ -13,7 +13,7 @@ from knockdown.engine.reading import read
 from knockdown.engine.ruleset import Job
 from knockdown.engine.source import NeedsAnswer, unused_warnings
 from knockdown.engine.tactics import Act, Json, Move
-from knockdown.engine.wire import Answer, Ask, Notice, Roll, Step, Time, Waiting
+from knockdown.engine.wire import Answer, Ask, NewTurn, Notice, Roll, Step, Time, Waiting
 from knockdown.fight import roster, turns
 from knockdown.fight.dice import CommandDice, check_ask
 from knockdown.fight.faults import blamed
@@ -124,6 +124,8 @@ class Umpire:
             ask, name = pause.ask, scene.name(str(pause.ask.who))
             ask.text = ask.text.replace(ask.label, f"{ask.label} for {name}", 1) if ask.dice else f"{name}: {ask.text}"
             ask.lead_in = ask.lead_in or "".join(scene.summaries[-1:])
+            if scene.acting and (scene.fight.round, scene.acting) != (fight.round, fight.acting):
+                ask.new_turn = NewTurn(scene.fight.round, scene.acting)
         line = " ".join(scene.lines) or "Nothing changes."
         return Outcome(
             fight=fight if ask else scene.fight,

@@ -121,18 +121,16 @@ function openOdds(desk, target, attacks, part) {
 /**
  * @typedef {{label: string, command: Command}} Attack
  * @typedef {(command: Command, label: string) => Promise<unknown>} Play
- * @type {(desk: Desk, target: string, more: {attacks: () => Attack[], part: () => string, play: Play}) => HTMLElement | false}
+ * @type {(desk: Desk, target: string, more: {attacks: () => Attack[], part: () => string, play: Play}) => Child}
  */
 export function aheadButtons(desk, target, { attacks, part, play }) {
   const isGm = desk.view.role === "gm";
   const small = { class: "small" };
+  const odds = () => openOdds(desk, target, attacks(), part());
   return (
-    Boolean(isGm || desk.view.advice) &&
-    h(
-      "div",
-      { class: "kd-row" },
+    Boolean(isGm || desk.view.advice) && [
       button("Advice", () => openAdvice(desk, target, play), small),
-      isGm && button("Odds of this attack", () => openOdds(desk, target, attacks(), part()), small),
-    )
+      isGm && button("Odds", odds, { ...small, "aria-label": "Odds of this attack" }),
+    ]
   );
 }

@@ -5,7 +5,7 @@
  */
 
 import { button, h } from "../../shared_js/dom.js";
-import { hurtBy, justDone } from "../move/outcome.js";
+import { fightAsItStands, hurtBy, justDone } from "../move/outcome.js";
 import { lossesOf } from "../roster/gauges.js";
 import { shortcut } from "../ui/keys.js";
 import { attempt } from "../ui/notices.js";
@@ -14,7 +14,8 @@ import { redrawFor } from "../ui/redraw.js";
 const MOST_HURT = 3;
 
 /** @param {View} view */
-function whoseTurn({ fight: { round, acting, fighters }, role, yours }) {
+function whoseTurn(view) {
+  const [{ round, acting, fighters }, { role, yours }] = [fightAsItStands(view), view];
   if (!round) return "Not in a fight";
   if (acting === null) return `Round ${round} · nobody can act`;
   return `Round ${round} · ${role === "player" && yours.includes(acting) ? "your turn, " : ""}${fighters[acting].name}`;

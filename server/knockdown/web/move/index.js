@@ -9,13 +9,14 @@ import { redrawFor } from "../ui/redraw.js";
 import { draftOf } from "./draft.js";
 import { eventsView } from "./events.js";
 import { movesView } from "./moves.js";
-import { cardsOf, moveJustMade, outcome } from "./outcome.js";
+import { cardsOf, fightAsItStands, moveJustMade, outcome } from "./outcome.js";
 import { prompt } from "./prompt.js";
 import { attacksAtTheTable } from "./shelves.js";
 
 /** @param {Desk} desk */
 function heading(desk) {
-  const { fight, legal, role, yours, asking } = desk.view;
+  const { legal, role, yours, asking } = desk.view;
+  const fight = fightAsItStands(desk.view);
   const acting = fight.acting === null ? undefined : fight.fighters[fight.acting];
   if (!acting) {
     const title = fight.round ? "Nobody can act" : fight.order.length ? "No fight is under way" : "Nobody is here yet";
@@ -31,7 +32,6 @@ function heading(desk) {
   const hint = isMine && !asking && !canMove && done;
   return [
     h("h2", {}, `${acting.name}’s turn`),
-    h("span", { class: "eyebrow" }, `Round ${fight.round}`),
     states.length > 0 &&
       h(
         "p",
@@ -103,15 +103,18 @@ export function movePanel(desk) {
   const result = h("div", { class: "outcome kd-stack" });
   const own = h("div", { class: "own-cards kd-stack" });
   const controls = h("div", { class: "kd-stack" }, moves.element, result, fold, typedLine(desk), ending);
-  const panel = h("div", { class: "turn kd-stack" }, title, asking, controls, own);
+  const top = h("div", { class: "top" }, title, moves.ahead);
+  const panel = h("div", { class: "turn kd-stack" }, top, asking, controls, own);
   let [drawn, turn] = ["", ""];
 
   desk.subscribe((view) => {
     const { fight, ask, role } = view;
     const isAsking = Boolean(ask || view.asking);
     const hadFocus = panel.contains(document.activeElement);
-    redrawFor(title, [view.revision, isAsking, view.yours, fight.order, fight.acting], () => heading(desk));
-    controls.hidden = isAsking || !(role === "gm" || view.legal.length);
+    redrawFor(title, [view.revision, isAsking, ask?.new_turn, view.yours, fight.order, fight.acting], () =>
+      heading(desk),
+    );
+    controls.hidden = moves.ahead.hidden = isAsking || !(role === "gm" || view.legal.length);
     asking.hidden = !ask;
     // A player with nothing to do has room to see how their fighters stand.
     const idle =

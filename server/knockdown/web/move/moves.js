@@ -33,6 +33,7 @@ const distinct = (items, key = (item) => item) =>
 /** @param {Desk} desk */
 export function movesView(desk) {
   const element = h("div", { class: "moves kd-stack" });
+  const ahead = h("div", { class: "ahead" }); // beside the heading, which leaves a phone room for the whole body
   const draft = draftOf(desk, "move", { turn: "", ...BLANK }, draw);
   const formOf = (/** @type {Legal} */ move) => desk.game.moves?.forms?.find(({ id }) => id === move.form);
   /** @param {MoveForm} [form] */
@@ -160,13 +161,13 @@ export function movesView(desk) {
     const armed = moves.filter(({ targets, form, minor }) => targets && form && !(minor && major.length));
     const attacks = () => armed.map((move) => ({ label: nameOf(move), command: commandOf(move) }));
     const isAttack = target && actor === fight.acting && armed.length > 0 && (hasBody || aimed.length === all.length);
+    const part = () => (hasBody ? body.labelOf(draft.now.location) : "");
+    redraw(ahead, isAttack && aheadButtons(desk, target, { attacks, part, play }));
     if (hasBody) body.show(target);
     if (forms.length) rescore();
     const grid = (/** @type {HTMLElement[]} */ some, kind = "") => h("div", { class: `buttons ${kind}` }, some);
     return [
       aimed.length > 0 && targetRow(aimed, actor, target),
-      isAttack &&
-        aheadButtons(desk, target, { attacks, part: () => (hasBody ? body.labelOf(draft.now.location) : ""), play }),
       main,
       hasBody && body.element,
       !hasBody && grid([...major, ...minor]),
@@ -195,6 +196,7 @@ export function movesView(desk) {
       toggle(tab, tab === open?.tab, () => turnTo(id)),
     );
     const kinds = variants.map(({ id, label }) => toggle(label, id === open?.id, () => turnTo(id)));
+    if (!open) redraw(ahead);
     redraw(
       element,
       pinned.map((move) => moveButton(move, () => move.command, move.group === "again").element),
@@ -204,5 +206,5 @@ export function movesView(desk) {
     );
   }
 
-  return { element, draw };
+  return { element, ahead, draw };
 }

@@ -32,3 +32,7 @@ export const cardsOf = ({ view, game }, some) =>
     const fighter = view.fight.fighters[who];
     return h("div", { class: "card fighter" }, h("b", {}, fighter.name), figures(game, fighter));
   });
+
+/** With the turn that an unanswered move has begun, such as one that opens on a roll to stay conscious. @param {View} view */
+export const fightAsItStands = ({ fight, ask }) =>
+  ask?.new_turn && ask.new_turn.acting in fight.fighters ? { ...fight, ...ask.new_turn } : fight;
