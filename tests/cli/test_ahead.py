@@ -24,6 +24,13 @@ def test_they_give_the_methods_figures_and_make_no_move(typing):  # noqa: F811
     assert re.search(rf"Injury\n +{float(Fraction(best['out'])):.1%} .* {re.escape(best['label'])}\. No dodge", shown)
 
 
+def test_advice_names_the_burst_that_it_left_out_and_counts_it_when_asked(typing):  # noqa: F811
+    cast = ("add sample:cole side heroes", "add sample:orc side foes", "start")
+    quick, _, thorough = typing(*cast, "advice", "advice orc thorough").stdout.rpartition("Cole against Orc")
+    assert re.search(r"Add `thorough` to count this too: .*Revolver.*, 3 shots", quick)
+    assert re.search(r"%.*Revolver.*, 3 shots\n", thorough)
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [("odds", "Say of what"), ("odds next", "of an attack or a blow"), ("advice", "Orc 1 or Orc 2")],

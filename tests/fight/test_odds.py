@@ -178,6 +178,16 @@ def test_advice_has_the_odds_of_its_commands(sheets):
         assert Fraction(option["out"]) == sum(Fraction(outcomes[each]) for each in ("stunned", "unconscious", "dead"))
 
 
+@pytest.mark.parametrize(("loaded", "shots", "bonus"), [(30, 8, 1), (2, 2, 0)])
+def test_thorough_advice_fires_the_best_shot_at_the_full_rate(loaded, shots, bonus):
+    fight = duel(ann={**ANN, "weapons": [{**GUN, "rof": 8, "shots": loaded}]})
+    options = knockdown.call("fight.advise", {"fight": fight, "thorough": True})["options"]
+    burst, single = [each for each in options if each["command"]["maneuver"] == "attack"][:2]
+    assert burst["command"]["attacks"] == [{**single["command"]["attacks"][0], "shots": shots}]
+    assert burst["score"] == single["score"] + bonus
+    assert Fraction(burst["lands"]) == 1 - Fraction(odds(fight, burst["command"])["hits"]["0"])
+
+
 def test_advice_covers_what_can_be_done_and_says_what_it_costs():
     useless = [
         {**SWORD, "name": "Flail", "skill": 0, "parry": None},

@@ -90,6 +90,9 @@ async def test_advice_is_two_taps_and_a_table_gives_it_to_players_by_leave(open_
         f"{best['label']} {out} out Lands {lands}. {best['cost']}", timeout=20_000
     )
     await gm.check_access()
+    await expect(gm.dialog).to_contain_text("Not counted yet: All-Out Attack (Double)")
+    await gm.tap("Count that too")
+    await expect(gm.dialog.locator(".advised", has_text="(Double)")).to_have_count(1, timeout=30_000)
     await gm.tap("Close")
 
     await share(gm)

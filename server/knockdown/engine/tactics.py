@@ -170,8 +170,8 @@ class Tactics(ABC):
         attacks = [move for move in self.legal(scene) if move.group == "attack" and target in move.targets]
         return [replace(move, command={**move.command, "target": target}) for move in attacks]
 
-    def doubled(self, scene: Scene, ranked: Sequence[Json]) -> Iterable[Move]:
-        """Dearer moves to weigh, built from the best of those commands."""
+    def dearer_attacks(self, scene: Scene, ranked: Sequence[Json]) -> Iterable[Move]:
+        """Those that are too much work to try every way, built from the best of those commands. `score` is optional."""
         return ()
 
     @abstractmethod

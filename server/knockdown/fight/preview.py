@@ -49,7 +49,7 @@ def preview(
         if command.get("kind") != "act":
             raise invalid(f"commands[{index}].kind", "only an `act` can be previewed.")
         try:
-            forecasts.append(_first_roll(game, fight, command))
+            forecasts.append(first_roll(game, fight, command))
         except KnockdownError as error:
             shown = censored(error)
             forecasts.append(Forecast(refusal=str(shown.data.get("plain", shown.message))))
@@ -57,7 +57,7 @@ def preview(
     return Preview(forecasts, body)
 
 
-def _first_roll(game: Game, fight: Fight, command: Json) -> Forecast:
+def first_roll(game: Game, fight: Fight, command: Json) -> Forecast:
     """The move is made for real, up to its first die. Questions get their last answer, which is to do nothing."""
     given: dict[str, Answer] = {}
     for _ in range(MOST_QUESTIONS):

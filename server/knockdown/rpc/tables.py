@@ -56,6 +56,7 @@ class TableAdvise(AtTable, frozen=True):
     """As `fight.advise`. A player may ask on their own turn, if the GM allows it."""
 
     target: Id | None = None
+    thorough: bool = False
 
 
 class TableLink(AtTable, frozen=True):

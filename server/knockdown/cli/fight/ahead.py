@@ -39,11 +39,12 @@ def _targets(command: Mapping[str, Any]) -> list[str]:
 
 def advice(desk: Desk, text: str) -> None:
     words, foes = Words(text), desk.scene.foes(desk.fight.acting) if desk.fight.acting else []
+    thorough = words.flag("thorough")
     if not words and len(foes) > 1:
         raise ambiguous("say against whom", map(desk.name, foes))
     target = one_fighter(desk.scene, words) if words else None
     words.finish()
-    found = call("fight.advise", {"fight": to_builtins(desk.fight), "target": target})
+    found = call("fight.advise", {"fight": to_builtins(desk.fight), "target": target, "thorough": thorough})
     options, sides = found["options"], f"{desk.name(found['who'])} against {desk.name(found['target'])}"
     if not options:
         raise click.ClickException(f"{sides}: there is no attack to weigh.")
@@ -54,3 +55,5 @@ def advice(desk: Desk, text: str) -> None:
     for each in options[:SHOWN] + [each for each in safe if each not in options[:SHOWN]]:
         chances = "".join(f"{percent(Fraction(each[name])):>8}" for name in ("out", "lands"))
         say(f"{chances}{each['injury']:>8.1f}  {each['label']}" + f". {each['cost']}" * bool(each["cost"]))
+    for label in found["left_out"][:SHOWN]:
+        say(f"Too much to count: {label}." if thorough else f"Add `thorough` to count this too: {label}.")

@@ -23,7 +23,7 @@ HELP = {
     "add actors.json Orc x3, Goblin": "Adds some of the characters in one file",
     "show [WHO]": "Everyone in order, or all about some",
     "moves": "What may be done now. Type a move's number to make it",
-    "odds MOVE, advice [WHO]": "The chances of an attack, without making it; the best attacks",
+    "odds MOVE, advice [WHO] [thorough]": "The chances of an attack, without making it; the best attacks",
     "log [N], why [ENTRY]": "The last moves, numbered; the working and rolls of one",
     "undo, redo": "Takes back the last move or correction, and makes it again",
     "amend [ENTRY] COMMAND": "Puts another command in its place",

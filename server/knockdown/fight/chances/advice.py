@@ -16,6 +16,7 @@ from knockdown.fight import turns
 from knockdown.fight.chances.paths import Ends, Forecaster, Order, follow
 from knockdown.fight.chances.scene import Findings
 from knockdown.fight.game import game_called
+from knockdown.fight.preview import first_roll
 from knockdown.fight.scene import FightScene
 from knockdown.fight.state import read_fight
 from knockdown.fight.wire import Dicing
@@ -24,7 +25,7 @@ PUT_OUT = ("stunned", "unconscious", "dead")
 
 
 class Advise(Input, frozen=True):
-    """`target` may be left out if there is only one foe. With `thorough`, dearer moves such as a Double count."""
+    """`target` may be left out if there is only one foe. With `thorough`, a Double or a burst counts too."""
 
     fight: Json
     target: Id | None = None
@@ -66,7 +67,7 @@ def advise(request: Advise) -> Job[Advice]:
     adviser = _Adviser(umpire, scene, Advice(scene.acting, _foe(scene, scene.acting, request.target), [], []))
     yield from adviser.weigh(tactics.attacks_to_weigh(scene, adviser.advice.target))
     adviser.is_spent |= not request.thorough
-    yield from adviser.weigh(tactics.doubled(scene, [each.command for each in adviser.advice.options]))
+    yield from adviser.weigh(tactics.dearer_attacks(scene, [each.command for each in adviser.advice.options]))
     return adviser.advice
 
 
@@ -120,7 +121,7 @@ class _Adviser:
         return Choice(
             label=move.label,
             command=move.command,
-            score=move.score,
+            score=move.score or first_roll(self.scene.game, self.scene.fight, move.command).score,
             lands=str(sum(chance for count, chance in ends.hits.items() if count)),
             out=str(sum(outcomes[name] for name in PUT_OUT)),
             injury=round(float(injury), 2),

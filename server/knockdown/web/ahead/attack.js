@@ -51,15 +51,15 @@ function optionButton({ label, lands, out, injury, cost }, isOut, play) {
   return element;
 }
 
-/** @type {(desk: Desk, target: string, play: Play) => void} */
-function openAdvice(desk, target, play) {
+/** @type {(desk: Desk, target: string, play: Play, thorough?: boolean) => void} */
+function openAdvice(desk, target, play, thorough = false) {
   const { table, fight } = desk.view;
   const { name } = fight.fighters[target];
   openAnswer(desk, `Advice against ${name}`, async (signal, close) => {
     // A table answers from its own fight, since a player's view of it has no sheets.
     const asking = table
-      ? desk.call("table.advise", { target }, signal)
-      : desk.call("fight.advise", { fight, target }, signal);
+      ? desk.call("table.advise", { target, thorough }, signal)
+      : desk.call("fight.advise", { fight, target, thorough }, signal);
     /** @type {{options: Json[], left_out: string[]}} */
     const { options, left_out } = await asking;
     if (!options.length)
@@ -74,13 +74,20 @@ function openAdvice(desk, target, play) {
     // The likeliest are often all All-Out, and a fighter may want to live.
     const safe = options.find(({ cost }) => !cost);
     const rest = options.filter((each) => !best.includes(each) && each !== safe);
+    const countAll = () => {
+      close();
+      openAdvice(desk, target, play, true);
+    };
+    const others = left_out.length > 1 ? `, and ${left_out.length - 1} more` : "";
     return [
       `Tap one to make it. ${isOut ? `${name} is out anyway, so these go by mean injury.` : "Out is stunned or worse."}`,
       ...best.map(buttonFor),
       ...(safe && !best.includes(safe) ? [h("h3", {}, "The best that costs no defense"), buttonFor(safe)] : []),
       rest.length > 0 &&
         h("details", {}, h("summary", {}, `${rest.length} more`), h("div", { class: "kd-stack" }, rest.map(buttonFor))),
-      left_out.length > 0 && h("small", {}, `Not counted, to save time: ${left_out.length} more.`),
+      left_out.length > 0 &&
+        h("small", {}, `${thorough ? "Too much to count" : "Not counted yet"}: ${left_out[0]}${others}.`),
+      left_out.length > 0 && !thorough && button("Count that too", countAll, { class: "small" }),
     ];
   });
 }

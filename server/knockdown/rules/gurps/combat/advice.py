@@ -7,9 +7,12 @@ from msgspec.structs import replace
 
 from knockdown.engine.names import fold
 from knockdown.engine.tactics import Json, Move, Scene
+from knockdown.rules.gurps.combat import gear
+from knockdown.rules.gurps.combat.choosing import weapon_for
 from knockdown.rules.gurps.combat.figure import figure
 from knockdown.rules.gurps.combat.legal import attacks_on
 from knockdown.rules.gurps.combat.planning import LEAST_SKILL, LEAST_WHEN_DECEPTIVE
+from knockdown.rules.gurps.combat.shooting import fewest_shots
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury.location import known_place
 
@@ -70,10 +73,24 @@ def attacks_to_weigh(scene: Scene, target: str) -> Iterator[Move]:
                 yield from (_aimed(move, part, level) for level in range(levels + 1))
 
 
-def doubled(scene: Scene, ranked: Sequence[Json]) -> Iterator[Move]:
-    """The best plain Attack, made twice. Two blows are far more work than one, so no other is tried."""
+def dearer_attacks(scene: Scene, ranked: Sequence[Json]) -> Iterator[Move]:
+    """The best plain Attack, made twice or as a burst. Several blows are far more work than one, so no other is."""
     for (entry,) in [command["attacks"] for command in ranked if command["maneuver"] == "attack"][:1]:
         part = next(part for part in _parts(scene.look(entry["target"])) if part.id == entry["location"])
         for move in _with_weapons(scene, entry["target"]):
-            if len(move.command["attacks"]) > 1 and move.command["attacks"][0].items() <= entry.items():
-                yield _aimed(move, part, entry.get("deceptive", 0))
+            if not move.command["attacks"][0].items() <= entry.items():
+                continue
+            aimed = _aimed(move, part, entry.get("deceptive", 0))
+            if len(move.command["attacks"]) > 1:
+                yield aimed
+            elif move.form == "ranged" and move.command["maneuver"] == "attack":
+                yield from _at_full_rate(scene.look(str(scene.acting)), aimed)
+
+
+def _at_full_rate(fighter: Fighter, shot: Move) -> Iterator[Move]:
+    (entry,) = shot.command["attacks"]
+    mode = weapon_for(fighter, entry["weapon"], entry.get("mode"), shooting=True)
+    shots = min(mode.rate.most, gear.shots_left(fighter, mode) or mode.rate.most)
+    if shots > fewest_shots(fighter, mode):
+        command = {**shot.command, "attacks": [{**entry, "shots": shots}]}
+        yield replace(shot, label=f"{shot.label}, {shots} shots", command=command, score=None)

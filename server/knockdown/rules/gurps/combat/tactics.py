@@ -40,8 +40,8 @@ class GurpsTactics(Tactics):
     def attacks_to_weigh(self, scene: Scene, target: str) -> Iterable[Move]:
         return advice.attacks_to_weigh(scene, target)
 
-    def doubled(self, scene: Scene, ranked: Sequence[Json]) -> Iterable[Move]:
-        return advice.doubled(scene, ranked)
+    def dearer_attacks(self, scene: Scene, ranked: Sequence[Json]) -> Iterable[Move]:
+        return advice.dearer_attacks(scene, ranked)
 
     def figure(self, scene: Scene, who: str) -> Figure:
         return figure(scene.look(who))
