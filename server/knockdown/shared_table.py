@@ -121,8 +121,8 @@ class SharedTable:
     async def preview(self, *commands: Json, who: str | None = None) -> Json:
         return await self._ask("preview", commands=commands, who=who)
 
-    async def advise(self, target: str | None = None, thorough: bool = False) -> Json:
-        return await self._ask("advise", target=target, thorough=thorough)
+    async def advise(self, target: str | None = None, thorough: bool = False, situation: Json | None = None) -> Json:
+        return await self._ask("advise", target=target, thorough=thorough, situation=situation or {})
 
     async def allow(self, advice: bool, **params: Unpack[ChangeParams]) -> View:
         return await self._change("allow", advice=advice, **params)

@@ -167,10 +167,10 @@ async def test_another_attack_suggests_only_the_targets_that_the_rules_list(phon
     await scene(phone, HERO, ORC, OGRE, START, say("orc flees"))
     targets = phone.move.get_by_role("group", name="Target")
     await phone.tap("Other", phone.move)
-    await phone.tap("Another attack")
+    await phone.tap("Unlisted attack")
     await expect(targets.get_by_role("button")).to_have_text(["Ogre"])
     await phone.play(NEXT, say("nothing"))
-    await phone.tap("Another attack")
+    await phone.tap("Unlisted attack")
     await expect(targets.get_by_role("button", pressed=False)).to_have_text(["Ann", "Orc"])
 
 
@@ -226,7 +226,7 @@ async def test_a_grenade_a_move_an_unlisted_attack_and_a_wait(phone):
     await phone.play(NEXT, say("wait"), NEXT, NEXT)
     await phone.set_dice("thrown")
     await phone.tap("Other", phone.move)
-    await phone.tap("Another attack")
+    await phone.tap("Unlisted attack")
     await phone.move.get_by_label("Weapon", exact=True).fill("punch")
     await phone.move.get_by_label("Skill", exact=True).fill("12")
     await phone.move.get_by_label("Damage", exact=True).fill("2d cr")

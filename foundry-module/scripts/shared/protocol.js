@@ -11,7 +11,7 @@
  *   total?: number, faces?: number[], choice?: string, success?: boolean}} RollRecord
  * @typedef {RollRecord & {text: string, choices: string[], formula?: string,
  *   options?: {id: string, label: string, score?: number | string, only?: string[]}[], each_die?: number,
- *   lead_in?: string, new_turn?: {round: number, acting: string},
+ *   lead_in?: string, wounds?: Json[], new_turn?: {round: number, acting: string},
  *   labels?: Record<string, string>, own?: boolean, attackers?: boolean}} Ask the client adds the
  *   last three from the description. `own`: a question for the combatant's player. `attackers`: a roll for whoever
  *   attacked them.
@@ -33,7 +33,7 @@
  *   choices?: Choice[], fields?: Field[], instead_of?: string, each?: boolean}} Field
  * @typedef {{id: string, fields: Field[], turn_fields?: Field[], location?: string, twice?: string}} MoveForm
  * @typedef {{groups?: {id: string, label: string, tab?: string}[], forms?: MoveForm[], for_players?: string[],
- *   unlisted?: {label: string, command: Json & {kind: string}}}} Moves
+ *   unlisted?: {label: string, form: string, command: Json & {kind: string}}}} Moves
  * @typedef {{id: string, label: string, credit: string, locations: Choice[], damage_types: Choice[], traits: Choice[],
  *   conditions: Choice[], purposes: Choice[], options: Field[], combatant: Field[], gauges: string[][],
  *   example: Json, bodies: Choice[], toughness: {label: string, paths: string[], values: (string | number)[]},

@@ -144,6 +144,7 @@ class Tactics(ABC):
     PASSED_TURN: ClassVar[Sequence[Event]] = (TurnStart(), TurnEnd())
     FIGHT_END: ClassVar[Event] = CombatEnd()
     TYPED: ClassVar[Mapping[str, str]] = {}  # each way to type a move, and what it does
+    LEFT_TO_ADVICE: ClassVar[frozenset[str]] = frozenset()  # fields of an attack that are no part of a situation
     VERBS: ClassVar[Sequence[str]] = ()  # the words that start one
 
     @abstractmethod
@@ -165,8 +166,8 @@ class Tactics(ABC):
     def legal(self, scene: Scene) -> list[Move]:
         return []
 
-    def attacks_to_weigh(self, scene: Scene, target: str) -> Iterable[Move]:
-        """For advice. Any that turns out to be illegal is passed over."""
+    def attacks_to_weigh(self, scene: Scene, target: str, situation: Json) -> Iterable[Move]:
+        """For advice, which adds the `situation` to each. Any that turns out to be illegal is passed over."""
         attacks = [move for move in self.legal(scene) if move.group == "attack" and target in move.targets]
         return [replace(move, command={**move.command, "target": target}) for move in attacks]
 

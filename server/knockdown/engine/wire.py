@@ -111,6 +111,7 @@ class Ask(Roll, kw_only=True):
     options: Sequence[Option] = ()  # the choices with their labels and scores, where they have them
     each_die: int | None = None  # how many faces to give, where a total would lose something, such as a critical
     lead_in: str = ""  # in a fight: what everyone has just seen, such as the attack to be defended against
+    wounds: Sequence[dict[str, Any]] = ()  # in a fight: what `who` has taken in this command so far
     new_turn: NewTurn | None = None  # in a fight: the turn that the unfinished command has begun
 
 

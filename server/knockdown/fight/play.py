@@ -26,6 +26,9 @@ from knockdown.fight.wire import Apply, Dicing, Edit, End, Join, Leave, NextTurn
 UNUSED = Notice("unused_roll", "A roll that was given was not needed.")
 
 
+LEAD_IN = 3  # sentences: enough for a first attack, what it did, and the second
+
+
 class Outcome(Struct):
     """What came of one command. `commands` are as it was read: a typed line may stand for several."""
 
@@ -123,7 +126,8 @@ class Umpire:
         except NeedsAnswer as pause:
             ask, name = pause.ask, scene.name(str(pause.ask.who))
             ask.text = ask.text.replace(ask.label, f"{ask.label} for {name}", 1) if ask.dice else f"{name}: {ask.text}"
-            ask.lead_in = ask.lead_in or "".join(scene.summaries[-1:])
+            ask.lead_in = ask.lead_in or " ".join(scene.summaries[-LEAD_IN:])
+            ask.wounds = [wound for wound in scene.wounds if wound["who"] == ask.who] or ()
             if scene.acting and (scene.fight.round, scene.acting) != (fight.round, fight.acting):
                 ask.new_turn = NewTurn(scene.fight.round, scene.acting)
         line = " ".join(scene.lines) or "Nothing changes."

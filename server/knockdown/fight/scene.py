@@ -222,12 +222,12 @@ class FightScene:
                 now = bout.standing()
             finally:
                 self._hear(who, bout)
+                self.wounds += [{**wound, "who": who} for wound in plain(bout.wounds)] if bout.wounds else ()
         combatant, fighters = plain(now.combatant), self.fight.fighters
         fighters[who] = replace(
             fighters[who], combatant=combatant, effects=now.effects, notes=now.notes, due=now.due, crippled=now.crippled
         )
         self._finished[who] = combatant, bout
-        self.wounds += [{**wound, "who": who} for wound in plain(bout.wounds)] if bout.wounds else ()
         self.tell(*tell(bout, self.name(who), sheet.conditions, self.dice.rolls[rolls:]))
         if bout.sends:
             self._deliver(who, bout.sends)

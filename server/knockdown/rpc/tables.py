@@ -57,6 +57,7 @@ class TableAdvise(AtTable, frozen=True):
 
     target: Id | None = None
     thorough: bool = False
+    situation: Json = {}
 
 
 class TableLink(AtTable, frozen=True):

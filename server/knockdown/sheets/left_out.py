@@ -55,7 +55,7 @@ def warnings_for(traits: Sequence[Trait]) -> Iterator[str]:
     if by_hand:
         yield f"The rules do not apply these traits, so the GM must: {several(sorted(by_hand), 40)}."
     if limited:
-        yield f"The sheet limits {several(limited)}. The rules do not: where a limit holds, have the trait ignored."
+        yield f"The sheet limits {several(limited)}. The rules know no limit: where one holds, correct the blow."
     if tags:
         yield f"Vulnerability to {several(tags)} counts only for a blow with that tag, or with its own multiplier."
 

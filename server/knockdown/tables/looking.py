@@ -31,7 +31,7 @@ def advised(table: Table, seat: Seat, params: TableAdvise) -> Job[Advice]:
     if not (seat.is_gm or fight.acting in yours):
         raise rights.forbidden("It is not your turn.")
     try:
-        advice = yield from advise(Advise(to_builtins(fight), params.target, params.thorough))
+        advice = yield from advise(Advise(to_builtins(fight), params.target, params.thorough, params.situation))
     except KnockdownError as error:
         raise secrecy.error_for(error, fight, yours) from None
     if not seat.is_gm:

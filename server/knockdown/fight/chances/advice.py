@@ -15,6 +15,7 @@ from knockdown.engine.wire import Input
 from knockdown.fight import turns
 from knockdown.fight.chances.paths import Ends, Forecaster, Order, follow
 from knockdown.fight.chances.scene import Findings
+from knockdown.fight.chances.situation import heeded, situated
 from knockdown.fight.game import game_called
 from knockdown.fight.preview import first_roll
 from knockdown.fight.scene import FightScene
@@ -25,11 +26,15 @@ PUT_OUT = ("stunned", "unconscious", "dead")
 
 
 class Advise(Input, frozen=True):
-    """`target` may be left out if there is only one foe. With `thorough`, a Double or a burst counts too."""
+    """`target` may be left out if there is only one foe. With `thorough`, a Double or a burst counts too.
+
+    `situation` has fields of an attack, such as its `distance` or a modifier, that hold for all of them.
+    """
 
     fight: Json
     target: Id | None = None
     thorough: bool = False
+    situation: Json = {}
 
 
 class Choice(Struct):
@@ -49,12 +54,16 @@ class Choice(Struct):
 
 
 class Advice(Struct):
-    """`left_out` are the labels of attacks that were not weighed, for want of `thorough` or of budget."""
+    """`left_out` are the labels of attacks that were not weighed, for want of `thorough` or of budget.
+
+    `situation` is the part of the request's that was heeded.
+    """
 
     who: str
     target: str
     options: list[Choice]
     left_out: list[str]
+    situation: Json
 
 
 def advise(request: Advise) -> Job[Advice]:
@@ -64,8 +73,9 @@ def advise(request: Advise) -> Job[Advice]:
     turns.must_have_started(scene)
     if scene.acting is None:
         raise illegal("Nobody can act.")
-    adviser = _Adviser(umpire, scene, Advice(scene.acting, _foe(scene, scene.acting, request.target), [], []))
-    yield from adviser.weigh(tactics.attacks_to_weigh(scene, adviser.advice.target))
+    target, situation = _foe(scene, scene.acting, request.target), heeded(umpire.game, request.situation)
+    adviser = _Adviser(umpire, scene, Advice(scene.acting, target, [], [], situation))
+    yield from adviser.weigh(tactics.attacks_to_weigh(scene, target, situation))
     adviser.is_spent |= not request.thorough
     yield from adviser.weigh(tactics.dearer_attacks(scene, [each.command for each in adviser.advice.options]))
     return adviser.advice
@@ -93,7 +103,7 @@ class _Adviser:
 
     def weigh(self, moves: Iterable[Move]) -> Job[None]:
         fight, advice = self.scene.fight, self.advice
-        for move in moves:
+        for move in (situated(self.scene.game, each, advice.situation) for each in moves):
             if not self.is_spent:
                 try:
                     self.findings.budget.note_pause()

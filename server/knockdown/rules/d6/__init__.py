@@ -34,6 +34,7 @@ RULESET = Ruleset(
         wire.Heal: recovery.heal,
         wire.Treat: recovery.treat,
         wire.Stuns: recovery.recount,
+        recovery.GetUp: recovery.get_up,
     },
     description=describe(
         wire.Request,

@@ -34,6 +34,7 @@ MOVES = Moves(
     groups=[
         MoveGroup("again", "Again"),
         MoveGroup("step_in", "Step in"),
+        MoveGroup("stand", "Get up"),
         MoveGroup("attack", "Attack", "Attack"),
         MoveGroup("order", "Hold or challenge", "Hold or challenge"),
     ],
@@ -43,7 +44,7 @@ MOVES = Moves(
         _attack("unlisted", "", "skill damage range difficulty"),
         MoveForm("challenge", fields_named(D6Act, "give_way", damage_types=[])),
     ],
-    unlisted=Move("Another attack", {"kind": "act", "action": "attack"}, form="unlisted"),
+    unlisted=Move("Unlisted attack", {"kind": "act", "action": "attack"}, form="unlisted"),
     for_players=sorted(PLAYERS.fields),
 )
 

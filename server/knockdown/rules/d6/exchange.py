@@ -32,7 +32,7 @@ class D6Act(Act, frozen=True, tag="act"):
     `actions` are all that the fighter declares for this turn. Wounds, and actions owed, are counted in by the fight.
     """
 
-    action: Literal["attack", "hold", "step_in", "challenge"] = "attack"
+    action: Literal["attack", "hold", "step_in", "challenge", "stand"] = "attack"
     target: Id | None = None
     weapon: Name | None = None
     skill: Annotated[Name | None, offered("Skill", "A die code, in place of the weapon's.")] = None
@@ -75,12 +75,18 @@ def penalty_of(scene: Scene, who: str) -> int:
     return int(scene.look(who).penalty())
 
 
+def cannot_move(scene: Scene, who: str) -> str | None:
+    if helpless(scene, who):
+        return f"{scene.name(who)} is incapacitated, and can take no action."
+    if scene.look(who).state.felled:
+        return f"{scene.name(who)} was wounded this round, and takes no more actions in it."
+    return None
+
+
 def cannot_attack(scene: Scene, who: str) -> str | None:
     marks, name = tallies(scene, who), scene.name(who)
-    if helpless(scene, who):
-        return f"{name} is incapacitated, and can take no action."
-    if scene.look(who).state.felled:
-        return f"{name} was wounded this round, and takes no more actions in it."
+    if why := cannot_move(scene, who):
+        return why
     if marks.get("attacks", 0) >= marks.get("declared", 1):
         return f"{name} declared {counted(marks.get('declared', 1), 'action')}, and has none left."
     return None
@@ -97,11 +103,25 @@ def attacks_open_to(scene: Scene, who: str) -> Iterator[Move]:
     for weapon in scene.sheet(who).weapons if foes else ():
         pips = read_code(weapon.skill, "combatant.weapons") - PIPS * lost
         if pips >= PIPS:
-            command = {"kind": "act", "action": "attack", "target": foes[0], "weapon": weapon.name}
-            reach = {} if weapon.difficulty is not None else {"range": USUAL_BAND}
-            form, short = "ranged" if reach else "melee", f"{weapon.name}, damage {weapon.damage}"
-            yield Move(f"Attack with {weapon.name}", command | reach, code(pips), foes, "attack", form, short)
+            is_melee, short = weapon.difficulty is not None, f"{weapon.name}, damage {weapon.damage}"
+            for band, targets in [(None, foes)] if is_melee else _ranges(scene, who, foes):
+                command = {"kind": "act", "action": "attack", "target": targets[0], "weapon": weapon.name}
+                label = f"Attack with {weapon.name}"
+                if band:
+                    command["range"] = band
+                    label += f" at {label_of(band).lower()} range" * (band != USUAL_BAND)
+                yield Move(label, command, code(pips), targets, "attack", "melee" if is_melee else "ranged", short)
     yield from _again(scene, who, foes, lost)
+
+
+def _ranges(scene: Scene, who: str, foes: list[str]) -> list[tuple[str | None, list[str]]]:
+    """Whoever was shot at last is still at that range."""
+    last = scene.marks(who).get("again")
+    target, band = (last.get("target"), last.get("range")) if isinstance(last, dict) else (None, None)
+    if target not in foes or band == USUAL_BAND or band not in list(BANDS):
+        return [(USUAL_BAND, foes)]
+    others = [foe for foe in foes if foe != target]
+    return [(band, [str(target)]), *[(USUAL_BAND, others)] * bool(others)]
 
 
 def _again(scene: Scene, who: str, foes: list[str], lost: int) -> Iterator[Move]:

@@ -3,7 +3,7 @@
 from knockdown.engine.dice import TWO_DICE
 from knockdown.engine.names import counted, label_of
 from knockdown.engine.stages import Next, then
-from knockdown.engine.wire import Time
+from knockdown.engine.wire import Event, Time
 from knockdown.engine.working import outcome_text
 from knockdown.rules.d6.victim import STUN_COUNTS_FOR, Victim
 from knockdown.rules.d6.wire import Heal, Stuns, Treat
@@ -11,6 +11,14 @@ from knockdown.rules.d6.wounds import MODERATE, TEN_DICE, passes, stay_out, tell
 
 EASY = 10
 MEDICINE = {"wounded": 15, "severely_wounded": 15, "incapacitated": 20, "mortally_wounded": 30}
+
+
+class GetUp(Event, frozen=True, tag="get_up"):
+    """Only a fight sends this, so it is not on the wire."""
+
+
+def get_up(v: Victim, _: GetUp) -> None:
+    v.remove("prone")
 
 
 def _roll_to_live(v: Victim) -> None:

@@ -12,6 +12,7 @@ from knockdown.rules.d6 import controls, exchange
 from knockdown.rules.d6.codes import code, read_code
 from knockdown.rules.d6.exchange import D6Act, referee_for, tallies
 from knockdown.rules.d6.initiative import MOST_CHALLENGES, Slot, climb
+from knockdown.rules.d6.recovery import GetUp
 from knockdown.rules.d6.referee import Referee
 
 
@@ -20,10 +21,11 @@ class D6Tactics(Tactics):
     SCORE = "dice"
     PURPOSES = Referee.PURPOSES
     PLAYERS = controls.PLAYERS
-    VERBS = ("attack", "shoot", "hold", "step in", "challenge")
+    VERBS = ("attack", "shoot", "hold", "step in", "challenge", "stand", "get up")
     TYPED = {
         "attack WHO [with WEAPON] [at WHERE] [short range] [2 actions]": "Or give skill 5D damage 4D difficulty 10",
         "hold": "Waits, and passes the turn",
+        "stand": "Gets up, which costs no action",
         "WHO steps in": "A holder acts now",
         "WHO challenges [2]": "Tries to climb one slot, or two",
     }
@@ -65,9 +67,7 @@ class D6Tactics(Tactics):
             raise illegal("Nobody can act.")
         if (why := _refusal(scene, who, command)) and not (command.overrule and command.action == "attack"):
             raise illegal(why)
-        {"attack": exchange.attack_in_fight, "hold": _hold, "step_in": _step_in, "challenge": _challenge}[
-            command.action
-        ](scene, who, command)
+        _ACTIONS[command.action](scene, who, command)
 
     def legal(self, scene: Scene) -> list[Move]:
         acting = str(scene.acting)
@@ -75,12 +75,12 @@ class D6Tactics(Tactics):
         for label, who, action, slots in _other_moves(scene):
             if not _refusal(scene, who, D6Act(action=action, slots=slots)):
                 command = {"kind": "act", "action": action, "who": who} | ({"slots": 2} if slots > 1 else {})
-                group = "step_in" if action == "step_in" else "order"
+                group = action if action in ("step_in", "stand") else "order"
                 moves.append(Move(label, command, group=group, form="challenge" if action == "challenge" else ""))
         return moves
 
-    def attacks_to_weigh(self, scene: Scene, target: str) -> Iterable[Move]:
-        return controls.aimed(super().attacks_to_weigh(scene, target), scene.look(target))
+    def attacks_to_weigh(self, scene: Scene, target: str, situation: Json) -> Iterable[Move]:
+        return controls.aimed(super().attacks_to_weigh(scene, target, situation), scene.look(target))
 
     def figure(self, scene: Scene, who: str) -> Figure:
         return controls.figure(scene.look(who))
@@ -88,7 +88,9 @@ class D6Tactics(Tactics):
     def read(self, scene: Scene, verb: str, words: Words, who: str | None = None) -> Json:
         if verb in ("attack", "shoot"):
             return exchange.read_attack(scene, words)
-        command: Json = {"kind": "act", "action": verb.replace(" ", "_")}
+        command: Json = {"kind": "act", "action": "stand" if verb == "get up" else verb.replace(" ", "_")}
+        if verb == "stand":
+            words.take("up")
         if verb == "challenge" and words.take("2", "two", "twice"):
             command["slots"] = 2
         while verb == "challenge" and words.take("past", "and"):  # an ally who gives way
@@ -107,7 +109,10 @@ def _codes(scene: Scene, who: str) -> tuple[int, int]:
     return read_code(sheet.tactics, "combatant.tactics") if sheet.tactics else perception, perception
 
 
-def _other_moves(scene: Scene) -> Iterator[tuple[str, str, Literal["hold", "step_in", "challenge"], Literal[1, 2]]]:
+def _other_moves(
+    scene: Scene,
+) -> Iterator[tuple[str, str, Literal["stand", "hold", "step_in", "challenge"], Literal[1, 2]]]:
+    yield "Get up", str(scene.acting), "stand", 1
     yield "Hold", str(scene.acting), "hold", 1
     for who in scene.order:
         if tallies(scene, who).get("holding"):
@@ -122,10 +127,12 @@ def _refusal(scene: Scene, who: str, command: D6Act) -> str | None:
     name, marks, acting = scene.name(who), tallies(scene, who), scene.acting
     if not scene.can_act(who):
         return f"{name} is out of the fight."
-    if command.action in ("attack", "hold") and who != acting:
+    if command.action in ("attack", "hold", "stand") and who != acting:
         return f"It is not {name}'s turn."
     if command.action == "attack":
         return exchange.cannot_attack(scene, who)
+    if command.action == "stand":
+        return exchange.cannot_move(scene, who) if "prone" in scene.conditions(who) else f"{name} is not prone."
     if acting is None or tallies(scene, acting).get("attacks"):
         return f"{scene.name(acting)} has already acted this turn." if acting else "Nobody has a turn just now."
     if command.action == "step_in":
@@ -144,6 +151,10 @@ def _cannot_challenge(scene: Scene, who: str, command: D6Act) -> str | None:
         (each for each in queue[behind - command.slots : behind + 1] if not scene.sheet(each).perception), None
     )
     return f"{scene.name(unknown)} needs a Perception for a challenge." if unknown else None
+
+
+def _stand(scene: Scene, who: str, _: D6Act) -> None:
+    scene.resolve(who, [GetUp()])
 
 
 def _hold(scene: Scene, who: str, _: D6Act) -> None:
@@ -177,3 +188,12 @@ def _challenge(scene: Scene, who: str, command: D6Act) -> None:
     scene.mark(who, owed=slots[who].owed, challenges=made)
     if passed:
         scene.put_before(who, ahead[passed - 1])
+
+
+_ACTIONS = {
+    "attack": exchange.attack_in_fight,
+    "stand": _stand,
+    "hold": _hold,
+    "step_in": _step_in,
+    "challenge": _challenge,
+}

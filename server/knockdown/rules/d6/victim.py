@@ -68,7 +68,7 @@ class Victim(Bout[State]):
             "recovers from stun",
             ends_with_knockout=True,
         ),
-        "prone": Condition("Prone", "On the ground until they get up.", "falls prone"),
+        "prone": Condition("Prone", "On the ground until they get up.", "falls prone", "gets up"),
         "dead": Condition("Dead", "Replaces every other condition."),
         "one_eye_blind": Condition("One eye blind", "Until the GM clears it.", "loses the use of an eye"),
         "blind": Condition("Blind", "Both eyes, until the GM clears it.", "is blinded"),

@@ -30,6 +30,8 @@ class GurpsCards(Cards):
             return []
         stance, effects = fighter.state.stance, scene.effects(who)
         tags = [f"Shock -{effects['shock']}"] if effects.get("shock") else []
+        if fighter.state.guard_down:
+            tags.append(f"Just recovered: defends at {effects['defense']}")
         scores = [score for score in map(effects.get, ("dodge", "parry", "block")) if score is not None]
         if scores and max(scores) < ALWAYS_DEFENDS:
             tags.append("Defends only on a 3 or 4")

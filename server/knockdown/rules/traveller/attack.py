@@ -89,8 +89,14 @@ def why_no_attack(scene: Scene, who: str) -> str | None:
     return f"{name} has already attacked this turn." if scene.marks(who).get("attacked") else None
 
 
+def _fallen_foes(scene: Scene, who: str) -> list[str]:
+    side = scene.side(who)
+    others = [other for other in scene.order if other != who and not (side and scene.side(other) == side)]
+    return [other for other in others if "unconscious" in scene.conditions(other)]
+
+
 def attacks_open_to(scene: Scene, who: str) -> Iterator[Move]:
-    foes, v = scene.foes(who), scene.look(who)
+    foes, v = scene.foes(who) or _fallen_foes(scene, who), scene.look(who)
     last = scene.marks(who).get("target")
     for weapon in v.sheet.weapons if foes and not why_no_attack(scene, who) else ():
         rises = weapon.melee and v.has("prone")

@@ -1,18 +1,20 @@
 /**
  * Before an attack: the best ones there are, and the odds of the one that is set up.
- * @import { Json } from "../../shared_js/protocol.js"
+ * @import { Field, Json } from "../../shared_js/protocol.js"
  * @import { Child } from "../../shared_js/dom.js"
  * @import { Command, Desk } from "../desk/types.js"
  */
 
 import { whyNot } from "../../shared_js/batches.js";
 import { button, fill, h } from "../../shared_js/dom.js";
-import { bar, conditionBars, outcomeBars, percent, smallPrint } from "../move/odds.js";
+import { worded } from "../move/inputs.js";
+import { bar, chance, conditionBars, outcomeBars, percent, smallPrint } from "../move/odds.js";
 import { openDialog } from "../ui/dialog.js";
 import { attempt } from "../ui/notices.js";
 import { t } from "../ui/words.js";
 
 const SHOWN_AT_FIRST = 3;
+const SLIM_CHANCE = 0.005;
 
 /**
  * A dialog that fills when the rules answer. It closes if the fight moves on, and closing abandons the work.
@@ -37,36 +39,42 @@ function openAnswer(desk, title, work) {
   openDialog(title, content, { onClose: () => closing.abort() }).classList.add("odds");
 }
 
-/** @type {(option: Json, isOut: boolean, play: () => unknown) => HTMLElement} */
-function optionButton({ label, lands, out, injury, cost }, isOut, play) {
+/** @type {(option: Json, byInjury: boolean, play: () => unknown) => HTMLElement} */
+function optionButton({ label, lands, out, injury, cost }, byInjury, play) {
   const element = button("", play, { class: "advised" });
   fill(
     element,
     h("span", {}, label),
     " ",
-    h("b", {}, isOut ? injury.toFixed(1) : percent(out), " ", h("small", {}, isOut ? "injury" : "out")),
+    h("b", {}, byInjury ? injury.toFixed(1) : percent(out), " ", h("small", {}, byInjury ? "injury" : "out")),
     " ",
-    h("small", {}, `Lands ${percent(lands)}. `, cost && h("span", { class: "cost" }, `${cost}.`)),
+    h("small", {}, `Lands ${percent(lands)}. `, cost && h("span", { class: "cost" }, `Own defense: ${cost}.`)),
   );
   return element;
 }
 
-/** @type {(desk: Desk, target: string, play: Play, thorough?: boolean) => void} */
-function openAdvice(desk, target, play, thorough = false) {
+/** @type {(desk: Desk, target: string, setUp: SetUp, thorough?: boolean) => void} */
+function openAdvice(desk, target, setUp, thorough = false) {
+  const { play, fields } = setUp;
   const { table, fight } = desk.view;
   const { name } = fight.fighters[target];
   openAnswer(desk, `Advice against ${name}`, async (signal, close) => {
     // A table answers from its own fight, since a player's view of it has no sheets.
+    const params = { target, thorough, situation: setUp.values() };
     const asking = table
-      ? desk.call("table.advise", { target, thorough }, signal)
-      : desk.call("fight.advise", { fight, target, thorough }, signal);
-    /** @type {{options: Json[], left_out: string[]}} */
-    const { options, left_out } = await asking;
+      ? desk.call("table.advise", params, signal)
+      : desk.call("fight.advise", { fight, ...params }, signal);
+    /** @type {{options: Json[], left_out: string[], situation: Json}} */
+    const { options, left_out, situation } = await asking;
     if (!options.length)
       return [left_out.length ? "These attacks are too many to count." : `No attack can reach ${name}.`];
     const isOut = options.every(({ out }) => out === "1");
+    const byInjury = isOut || chance(options[0].out) < SLIM_CHANCE;
+    if (byInjury) options.sort((a, b) => b.injury - a.injury);
+    const why = isOut ? `${name} is out anyway` : `One attack will hardly put ${name} out`;
+    const heeded = fields.filter(({ id }) => id in situation).map((field) => worded(field, situation[field.id]));
     const buttonFor = (/** @type {Json} */ option) =>
-      optionButton(option, isOut, () => {
+      optionButton(option, byInjury, () => {
         close();
         return attempt(() => play(option.command, option.label));
       });
@@ -76,11 +84,12 @@ function openAdvice(desk, target, play, thorough = false) {
     const rest = options.filter((each) => !best.includes(each) && each !== safe);
     const countAll = () => {
       close();
-      openAdvice(desk, target, play, true);
+      openAdvice(desk, target, setUp, true);
     };
     const others = left_out.length > 1 ? `, and ${left_out.length - 1} more` : "";
     return [
-      `Tap one to make it. ${isOut ? `${name} is out anyway, so these go by mean injury.` : "Out is stunned or worse."}`,
+      `Tap one to make it. ${byInjury ? `${why}, so these go by mean injury.` : "Out is stunned or worse."}`,
+      heeded.length > 0 && h("p", {}, `Each with: ${heeded.join(", ")}.`),
       ...best.map(buttonFor),
       ...(safe && !best.includes(safe) ? [h("h3", {}, "The best that costs no defense"), buttonFor(safe)] : []),
       rest.length > 0 &&
@@ -128,15 +137,16 @@ function openOdds(desk, target, attacks, part) {
 /**
  * @typedef {{label: string, command: Command}} Attack
  * @typedef {(command: Command, label: string) => Promise<unknown>} Play
- * @type {(desk: Desk, target: string, more: {attacks: () => Attack[], part: () => string, play: Play}) => Child}
+ * @typedef {{attacks: () => Attack[], part: () => string, fields: Field[], values: () => Json, play: Play}} SetUp
+ * @type {(desk: Desk, target: string, setUp: SetUp) => Child | Child[]}
  */
-export function aheadButtons(desk, target, { attacks, part, play }) {
+export function aheadButtons(desk, target, setUp) {
   const isGm = desk.view.role === "gm";
   const small = { class: "small" };
-  const odds = () => openOdds(desk, target, attacks(), part());
+  const odds = () => openOdds(desk, target, setUp.attacks(), setUp.part());
   return (
     Boolean(isGm || desk.view.advice) && [
-      button("Advice", () => openAdvice(desk, target, play), small),
+      button("Advice", () => openAdvice(desk, target, setUp), small),
       isGm && button("Odds", odds, { ...small, "aria-label": "Odds of this attack" }),
     ]
   );

@@ -66,6 +66,14 @@ function withKnownLocation({ game }, event) {
   return known ? { ...event, location: known.id } : event;
 }
 
+/** The main fields of the form that an attack was made with, such as its yards and shots. @type {(desk: Desk, aimed: Json) => Json[]} */
+function spacing({ game: { moves } }, aimed) {
+  const forms = moves?.forms?.filter(({ id }) => id !== moves.unlisted?.form) ?? [];
+  const mains = forms.map(({ fields }) => fields.filter(({ main }) => main));
+  const used = (/** @type {Json[]} */ fields) => fields.filter(({ id }) => id in aimed).length;
+  return mains.filter(used).sort((a, b) => used(b) - used(a))[0] ?? [];
+}
+
 /** A GURPS move lists its attacks. A D6 attack is the command itself. @type {(desk: Desk, command: Command) => Part} */
 function actEditor(desk, command) {
   /** @type {(aimed: Json, place: string | false) => Part} */
@@ -78,7 +86,12 @@ function actEditor(desk, command) {
       choices: partsOf(desk, aimed.target),
     };
     const damage = place && { id: "damage", label: "Damage, if not the weapon's", type: "text" };
-    const fields = [typeof aimed.target === "string" && fighterField(desk, "target", "Target"), where, damage];
+    const fields = [
+      typeof aimed.target === "string" && fighterField(desk, "target", "Target"),
+      where,
+      ...spacing(desk, aimed),
+      damage,
+    ];
     return editor(
       fields.flatMap((field) => (field ? [{ ...field, main: true }] : [])),
       withKnownLocation(desk, aimed),

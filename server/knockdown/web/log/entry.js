@@ -6,6 +6,7 @@
 import { button, h, row } from "../../shared_js/dom.js";
 import { plainWarnings } from "../../shared_js/plain.js";
 import { lines, working } from "../../shared_js/working.js";
+import { woundChips } from "../move/outcome.js";
 import { attempt } from "../ui/notices.js";
 import { t } from "../ui/words.js";
 import { openCorrection } from "./correct.js";
@@ -51,14 +52,9 @@ export function entryItem(desk, entry) {
  * A player's line may have no figures, so for them it is no repeat.
  * @type {(desk: Desk, entry: Entry) => HTMLElement | false}
  */
-function harm({ view: { fight, role }, game }, { wounds = [], commands = [] }) {
-  const places = [...game.locations, ...game.bodies.flatMap(({ parts = [] }) => parts)];
-  const chips = wounds
-    .filter(({ who, injury }) => injury > 0 && Object.hasOwn(fight.fighters, who))
-    .map(({ who, injury, location }) => {
-      const words = [fight.fighters[who].name, places.find(({ id }) => id === location)?.label, injury];
-      return h("span", { class: "chip bad" }, words.filter(Boolean).join(" · "));
-    });
+function harm(desk, { wounds = [], commands = [] }) {
+  const { role } = desk.view;
+  const chips = woundChips(desk, wounds);
   const isWanted = role === "player" || commands.some(({ kind }) => kind === "act");
   return isWanted && chips.length > 0 && h("span", { class: "harm", "aria-hidden": String(role === "gm") }, chips);
 }

@@ -73,7 +73,13 @@ function typedLine(desk) {
     input.focus();
   };
   shortcut("/", "Type a move", reach, desk.signal);
-  return form(say, h("div", { class: "line" }, input, h("button", { type: "submit" }, "Do it")));
+  const element = form(say, h("div", { class: "line" }, input, h("button", { type: "submit" }, "Do it")));
+  let { revision } = desk.view;
+  desk.subscribe((view) => {
+    if (view.revision !== revision) element.querySelector(".kd-problem")?.replaceChildren();
+    ({ revision } = view);
+  });
+  return element;
 }
 
 /** @param {Desk} desk */

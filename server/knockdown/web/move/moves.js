@@ -21,6 +21,7 @@ import { shelvesOf } from "./shelves.js";
 const BLANK = {
   shelf: "",
   target: "",
+  isAimed: false,
   location: "",
   second: /** @type {Aim} */ ({}),
   values: /** @type {Json} */ ({}),
@@ -74,10 +75,12 @@ export function movesView(desk) {
     const listed = moves.flatMap(({ targets }) => targets ?? []);
     const near = order.filter((who) => (listed.length ? who === target || listed.includes(who) : who !== actor));
     const others = order.filter((who) => who !== actor && !near.includes(who));
-    /** The yards that were typed for one target do not hold for another. @param {string} who */
+    /** The yards that were typed for one target do not hold for another, unless none was picked yet. @param {string} who */
     const aimAt = (who) => {
-      const { distance: _, ...values } = draft.now.values;
-      change(who === target ? { target } : { target: who, values, second: { weapon: draft.now.second.weapon } });
+      const { distance: _, ...anywhere } = draft.now.values;
+      const values = draft.now.isAimed ? anywhere : draft.now.values;
+      const moved = who === target ? {} : { values, second: { weapon: draft.now.second.weapon } };
+      change({ ...moved, target: who, isAimed: true });
     };
     const other = h(
       "select",
@@ -155,6 +158,8 @@ export function movesView(desk) {
       rescore();
     };
     const { main, fold } = foldedInputs(fields, draft.now.values, { fight, title: "Options", changed });
+    for (const input of main.querySelectorAll("input"))
+      input.placeholder = moves.map(({ command }) => command.attacks?.[0]?.[input.name]).find(Boolean) ?? "";
     const [major, minor] = [false, true].map((isMinor) =>
       buttons.filter(({ move }) => Boolean(move.minor) === isMinor).map((each) => each.element),
     );
@@ -162,7 +167,10 @@ export function movesView(desk) {
     const attacks = () => armed.map((move) => ({ label: nameOf(move), command: commandOf(move) }));
     const isAttack = target && actor === fight.acting && armed.length > 0 && (hasBody || aimed.length === all.length);
     const part = () => (hasBody ? body.labelOf(draft.now.location) : "");
-    redraw(ahead, isAttack && aheadButtons(desk, target, { attacks, part, play }));
+    redraw(
+      ahead,
+      isAttack && aheadButtons(desk, target, { attacks, part, fields, values: () => draft.now.values, play }),
+    );
     if (hasBody) body.show(target);
     if (forms.length) rescore();
     const grid = (/** @type {HTMLElement[]} */ some, kind = "") => h("div", { class: `buttons ${kind}` }, some);

@@ -14,7 +14,7 @@ const at = (sheet, path) => path.split(".").reduce((branch, name) => branch?.[na
 const OUTCOMES = { up: "Still up", stunned: "Stunned", unconscious: "Unconscious", dead: "Dead" };
 
 /** The fractions can be too long for a Number. @param {string} fraction */
-function chance(fraction) {
+export function chance(fraction) {
   const [ways, whole = "1"] = fraction.split("/");
   return Number((BigInt(ways) * 10n ** 9n) / BigInt(whole)) / 1e9;
 }

@@ -36,3 +36,14 @@ export const cardsOf = ({ view, game }, some) =>
 /** With the turn that an unanswered move has begun, such as one that opens on a roll to stay conscious. @param {View} view */
 export const fightAsItStands = ({ fight, ask }) =>
   ask?.new_turn && ask.new_turn.acting in fight.fighters ? { ...fight, ...ask.new_turn } : fight;
+
+/** `Orc · Torso · 7`, for each that hurt. @type {(desk: Desk, wounds: NonNullable<Entry["wounds"]>) => HTMLElement[]} */
+export function woundChips({ view: { fight }, game }, wounds) {
+  const places = [...game.locations, ...game.bodies.flatMap(({ parts = [] }) => parts)];
+  return wounds
+    .filter(({ who, injury }) => injury > 0 && Object.hasOwn(fight.fighters, who))
+    .map(({ who, injury, location }) => {
+      const words = [fight.fighters[who].name, places.find(({ id }) => id === location)?.label, injury];
+      return h("span", { class: "chip bad" }, words.filter(Boolean).join(" · "));
+    });
+}

@@ -8,6 +8,7 @@ import { button, form, h, row, submit } from "../../shared_js/dom.js";
 import { choiceLabel, diceInput, labelled, readDice } from "../../shared_js/working.js";
 import { attempt } from "../ui/notices.js";
 import { t } from "../ui/words.js";
+import { woundChips } from "./outcome.js";
 import { reasons } from "./preview.js";
 import { scoredButton } from "./send.js";
 
@@ -80,11 +81,13 @@ export function prompt(desk, ask) {
   const cancel =
     role === "gm" && button("Call off the move", () => attempt(() => desk.cancel()), { class: "quiet small" });
   const answer = (/** @type {Answer | null} */ value) => desk.answer({ [ask.key]: value });
+  const hurts = woundChips(desk, ask.wounds ?? []);
   const before = (desk.view.rolled ?? []).filter(({ total }) => total != null).slice(-3);
   return h(
     "div",
     { class: "prompt card kd-stack", role: "group", "aria-labelledby": "lead-in question" },
     ask.lead_in && h("p", { id: "lead-in" }, ask.lead_in),
+    hurts.length > 0 && h("p", { class: "hurts" }, "Injury so far: ", hurts),
     before.length > 0 && h("ul", { class: "kd-lines muted" }, ...before.map((roll) => rolled(desk, roll))),
     h("h3", { id: "question", tabindex: -1 }, ask.text),
     Boolean(ask.modifiers?.length) && h("small", {}, reasons(ask.modifiers)),

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from knockdown.engine.names import fold
 from knockdown.engine.tactics import Json, Move, Scene
-from knockdown.rules.gurps.combat import gear
+from knockdown.rules.gurps.combat import field, gear
 from knockdown.rules.gurps.combat.choosing import weapon_for
 from knockdown.rules.gurps.combat.figure import figure
 from knockdown.rules.gurps.combat.legal import attacks_on
@@ -63,7 +63,9 @@ def _aimed(move: Move, part: Part, level: int) -> Move:
     )
 
 
-def attacks_to_weigh(scene: Scene, target: str) -> Iterator[Move]:
+def attacks_to_weigh(scene: Scene, target: str, yards: object) -> Iterator[Move]:
+    if isinstance(yards, int | float):  # which decides what is in reach
+        field.set_distance(scene, str(scene.acting), target, yards)
     moves = [move for move in _with_weapons(scene, target) if len(move.command["attacks"]) == 1]
     for part in _parts(scene.look(target)):
         for move in moves:
@@ -78,13 +80,17 @@ def dearer_attacks(scene: Scene, ranked: Sequence[Json]) -> Iterator[Move]:
     for (entry,) in [command["attacks"] for command in ranked if command["maneuver"] == "attack"][:1]:
         part = next(part for part in _parts(scene.look(entry["target"])) if part.id == entry["location"])
         for move in _with_weapons(scene, entry["target"]):
-            if not move.command["attacks"][0].items() <= entry.items():
+            if not _is_made_with(move, entry):
                 continue
             aimed = _aimed(move, part, entry.get("deceptive", 0))
             if len(move.command["attacks"]) > 1:
                 yield aimed
             elif move.form == "ranged" and move.command["maneuver"] == "attack":
                 yield from _at_full_rate(scene.look(str(scene.acting)), aimed)
+
+
+def _is_made_with(move: Move, entry: Json) -> bool:
+    return all(move.command["attacks"][0].get(name) == entry.get(name) for name in ("weapon", "mode"))
 
 
 def _at_full_rate(fighter: Fighter, shot: Move) -> Iterator[Move]:

@@ -165,4 +165,4 @@ def _tell_hits(fighter: Fighter, planned: Plan, thrown: Thrown, hits: int) -> No
     if planned.most_hits > 1:
         fighter.step("burst.hits", f"A margin of {margin} at Rcl {planned.rcl}: {counted(hits, 'hit')}.")
         news += f" with {hits} of {planned.most_hits} {'pellets' if planned.most_hits > planned.shots else 'shots'}"
-    fighter.tell(f"{news} {thrown.shown}")
+    fighter.tell(f"{news} {thrown.shown}", "scores a critical hit" * critical)  # all can see that there is no defense

@@ -39,7 +39,7 @@ MOVES = Moves(
         MoveForm("wait", fields_named(GurpsAct, "weapon")),
         MoveForm("step", [], _STEP),
     ],
-    unlisted=Move("Another attack", {"kind": "act", "maneuver": "attack", "attacks": [{}]}, form="unlisted"),
+    unlisted=Move("Unlisted attack", {"kind": "act", "maneuver": "attack", "attacks": [{}]}, form="unlisted"),
     for_players=sorted(PLAYERS.fields),
 )
 LABELS = {field.id: field.label for form in MOVES.forms if form.location for field in form.fields}

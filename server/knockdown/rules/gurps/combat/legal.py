@@ -11,7 +11,7 @@ from knockdown.rules.gurps.combat.acting import attacks_allowed
 from knockdown.rules.gurps.combat.acts import Attack
 from knockdown.rules.gurps.combat.maneuvers import ATTACKS, LABELS, label_of
 from knockdown.rules.gurps.combat.modifiers import Target
-from knockdown.rules.gurps.combat.movement import LOW, POSTURES, posture_of
+from knockdown.rules.gurps.combat.movement import LOW, POSTURES, in_yards, posture_of
 from knockdown.rules.gurps.combat.planning import Plan, Turn
 from knockdown.rules.gurps.combat.rolls import Trial
 from knockdown.rules.gurps.combat.weapons import Mode
@@ -168,7 +168,7 @@ class _Offers:
                 feints.plan_feint(fighter, turn, mode, _PLAIN, target)
         except KnockdownError:
             return None
-        where = "" if mode.is_melee else f" at {target.distance:g} yards"
+        where = "" if mode.is_melee else f" at {in_yards(target.distance or 0)}"
         weapon, damage = gear.label_of(mode), planned.attacked.damage
         return Move(
             f"{label_of(maneuver, option)}: {weapon}{where}, {damage}",
@@ -177,8 +177,12 @@ class _Offers:
             self.foes,
             group=option or maneuver,
             form="melee" if mode.is_melee else "ranged",
-            short=f"{weapon}, {damage}",
+            short=f"{weapon}, {damage}{self._which_attack(option) if count == 1 else ''}",
         )
+
+    def _which_attack(self, option: str) -> str:
+        allowed = attacks_allowed(self.fighter, option)
+        return f" (attack {self.stance.attacks + 1} of {allowed})" if allowed > 1 else ""
 
     def _technique(self, technique: str) -> Move | None:
         turn = self._turn("attack", "")

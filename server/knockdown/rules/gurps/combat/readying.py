@@ -79,6 +79,8 @@ def _is_the_shield(fighter: Fighter, name: str) -> bool:
 
 
 def ready(fighter: Fighter, name: str, reach: float | None, anyway: bool) -> None:
+    if name == THE_FIRE and not fire.level(fighter):
+        raise illegal(f"{fighter.name} is not on fire.")
     if fire.level(fighter) and gear.key_of(name) in ("fire", "thefire"):
         fire.beat(fighter)
         return

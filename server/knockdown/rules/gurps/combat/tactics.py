@@ -22,6 +22,7 @@ class GurpsTactics(Tactics):
     TURN_START = TurnStart()
     PASSED_TURN = (TurnStart("do_nothing"), TurnEnd())
     FIGHT_END = CombatEnd()
+    LEFT_TO_ADVICE = frozenset(("deceptive", "rapid_strike", "shots"))
     TYPED = typed.TYPED | typed_armor.TYPED
     VERBS = typed.VERBS
 
@@ -37,8 +38,8 @@ class GurpsTactics(Tactics):
     def legal(self, scene: Scene) -> list[Move]:
         return legal(scene)
 
-    def attacks_to_weigh(self, scene: Scene, target: str) -> Iterable[Move]:
-        return advice.attacks_to_weigh(scene, target)
+    def attacks_to_weigh(self, scene: Scene, target: str, situation: Json) -> Iterable[Move]:
+        return advice.attacks_to_weigh(scene, target, situation.get("distance"))
 
     def dearer_attacks(self, scene: Scene, ranked: Sequence[Json]) -> Iterable[Move]:
         return advice.dearer_attacks(scene, ranked)
