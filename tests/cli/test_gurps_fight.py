@@ -173,6 +173,13 @@ def test_a_shield_bash_has_to_be_asked_for(tmp_path):
     assert re.findall(r"Brenna attacks Orc with (\w+)", shown)[::2] == ["Broadsword", "Shield"]
 
 
+def test_a_named_weapon_is_put_in_hand(tmp_path):
+    sheet = character_called("sample:brenna")
+    sheet["weapons"].append({"name": "Mace", "skill": 14, "damage": "2d cr", "reach": 1})
+    (tmp_path / "b.json").write_text(json.dumps({**sheet, "held": [{"name": "Broadsword"}]}))
+    assert "Brenna attacks Orc with Mace" in exchange("b.json", "sample:orc", "--weapon", "mace").stdout
+
+
 def test_the_slower_may_attack_and_flags_reach_the_roll():
     flags = ("--distance=10", "--shots=2", "--maneuver=determined", "--modifier=-2", "--json")
     result = json.loads(exchange("sample:bandit", "sample:ilse", *flags).stdout)

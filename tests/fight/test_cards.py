@@ -39,6 +39,13 @@ def test_a_stunned_fighter_at_0_hp_is_told_why_they_do_nothing_and_what_is_left_
     )
 
 
+def test_a_card_says_why_the_defenses_are_low_just_after_a_stun():
+    dazed = [join("ann", basic_speed=7, dodge=9), join("bo"), START, edit("ann", add=["stunned"]), NEXT, NEXT]
+    fight = knockdown.play("gurps", dazed, given={"5.ann.stun_recovery": 15}).fight
+    result = knockdown.play(fight, [NEXT], given={"7.ann.stun_recovery": 5})
+    assert "Just recovered: defends at -4" in tags(result, "ann")
+
+
 def test_a_gurps_card_has_shock_the_maneuver_and_the_shots_left():
     result = knockdown.play("gurps", [join("ann", basic_speed=7, weapons=[REVOLVER]), join("bo", hp_max=30), START])
     assert tags(result, "ann") == ["Revolver: 6 shots"]

@@ -121,3 +121,19 @@ def test_an_impossible_roll_names_the_fighter(fight):
     with pytest.raises(KnockdownError) as refusal:
         play(fight, [act("attack", target="bex", range="short")], given={"6.ace.attack": "dod"})
     assert refusal.value.data["plain"].startswith("Ace, Attack: ")
+
+
+def test_whoever_was_shot_at_last_is_still_offered_at_that_range(fight):
+    shot = play(fight, [act("attack", target="cy", range="long", actions=2)], given={"6.ace.attack": 4})
+    offered = [(move.command["range"], move.targets) for move in shot.legal if move.group == "attack"]
+    assert offered == [("long", ["cy"]), ("medium", ["bex", "dee"])]
+
+
+@pytest.mark.parametrize("text", ["stand", "stand up", "get up"])
+def test_someone_who_is_prone_can_get_up_and_still_attack(fight, text):
+    fallen = play(fight, [edit("ace", add=["prone"])])
+    assert "Get up" in [move.label for move in fallen.legal]
+    risen = play(fallen.fight, [{"kind": "say", "text": text}])
+    assert (risen.line, conditions(risen, "ace")) == ("Ace gets up.", [])
+    assert {move.group for move in risen.legal} & {"attack", "stand"} == {"attack"}
+    assert "Ace is not prone" in refused(risen.fight, act("stand")).message

@@ -35,3 +35,36 @@ def test_a_foe_who_is_held_is_told_from_those_who_are_not(held):
 def test_a_foe_whose_distance_was_told_is_offered_only_within_reach(yards, reached):
     offered = targets(next_round(start(), {"maneuver": "move", "target": "imp", "distance": yards}))
     assert offered["Grapple"] == sorted(FOES if reached else ["orc", "hag"])
+
+
+def test_extra_attacks_are_counted_on_their_buttons():
+    bite = {"name": "Bite", "skill": 12, "damage": "1d cr", "reach": "C"}
+    monster = {"kind": "edit", "who": "ann", "combatant": {"weapons": [bite], "traits": [{"name": "Extra Attack 2"}]}}
+    result = knockdown.play(start(), [monster])
+    for number in (1, 2, 3):
+        move = next(move for move in result.legal if move.group == "attack")
+        assert move.short == f"Bite, 1d cr (attack {number} of 3)"
+        result = knockdown.play(result.fight, [move.command | {"id": "a"}], given={"a.ann.attack": 14})
+
+
+def test_nobody_puts_out_a_fire_that_is_not_burning():
+    with pytest.raises(knockdown.KnockdownError, match="is not on fire"):
+        knockdown.play(start(), [{"kind": "act", "maneuver": "ready", "weapon": "the fire"}])
+
+
+def test_a_choice_of_bare_hands_says_which_weapon_is_unready():
+    unready = {"kind": "edit", "who": "ann", "combatant": {**SHEET, "held": [{"name": "Sword", "ready": False}]}}
+    with pytest.raises(knockdown.KnockdownError, match="Sword must be readied, so with what: Punch or Kick"):
+        knockdown.play(start(), [unready, {"kind": "say", "text": "attack orc"}])
+
+
+def test_an_ask_tells_of_the_hit_and_the_wound_that_led_to_it():
+    attack = {
+        "kind": "act",
+        "id": "a",
+        "attacks": [{"target": "orc", "weapon": "Sword", "skill": 14, "damage": "9 cr"}],
+    }
+    armed = knockdown.play(start(), [{"kind": "edit", "who": "ann", "combatant": SHEET}]).fight
+    ask = knockdown.play(armed, [attack], given={"a.ann.attack": 3, "a.ann.critical": 10}, ask=True).ask
+    assert (ask.purpose, ask.lead_in.endswith("with Sword and scores a critical hit.")) == ("knockdown", True)
+    assert [(wound["who"], wound["location"], wound["injury"]) for wound in ask.wounds] == [("orc", "torso", 9)]

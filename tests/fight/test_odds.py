@@ -71,10 +71,23 @@ def test_a_long_burst_costs_little_more_than_its_most_hits(budgets):
     assert budgets[-1].spent < 25_000  # each number of hits from the start takes three times that
 
 
-def test_too_many_paths_are_refused_long_before_the_budget_is_spent(budgets):
+def test_too_many_paths_are_refused_before_the_budget_is_spent(budgets):
     fight = duel(orc={**ORC, "weapons": [SWORD]})
     assert refusal("fight.odds", fight=fight, commands=[attack(2, location="random")]).code == OVER_LIMIT
-    assert budgets[-1].spent < scene.MAX_FIGHT_ODDS_WORK / 2
+    assert budgets[-1].spent < 0.75 * scene.MAX_FIGHT_ODDS_WORK
+
+
+def test_many_paths_that_fit_are_not_given_up(budgets):
+    assert odds(duel(), attack(2, location="random"))["sampled"] is None
+    assert budgets[-1].spent > scene.MAX_FIGHT_ODDS_WORK / 2
+
+
+def test_a_sample_counts_the_hits_on_someone_who_is_dead_already(monkeypatch):
+    monkeypatch.setattr(scene, "MAX_FIGHT_ODDS_WORK", 1)
+    monkeypatch.setattr(sampling, "MAX_SAMPLE_WORK", 30_000)
+    hose = {**GUN, "damage": "20d pi", "rof": 100, "rcl": 1, "shots": 100, "skill": 200}
+    asked = {"fight": duel(ann={**ANN, "weapons": [hose]}), "commands": [attack(shots=100, distance=2)]}
+    assert "fewer events or shots" in refusal("fight.odds", **asked, sample=True).message
 
 
 def test_given_rolls_are_found_under_the_fights_keys():
@@ -186,6 +199,37 @@ def test_thorough_advice_fires_the_best_shot_at_the_full_rate(loaded, shots, bon
     assert burst["command"]["attacks"] == [{**single["command"]["attacks"][0], "shots": shots}]
     assert burst["score"] == single["score"] + bonus
     assert Fraction(burst["lands"]) == 1 - Fraction(odds(fight, burst["command"])["hits"]["0"])
+
+
+SITUATIONS = {
+    "gurps": (({**ANN, "weapons": [GUN]}, ORC), {"distance": 20, "darkness": 1}, {"shots": 3}),
+    "traveller": ((SOLDIER, SOLDIER), {"modifier": -3}, {}),
+    "d6": ((TROOPER, TROOPER), {"range": "long", "actions": 2}, {}),
+}
+
+
+@pytest.mark.parametrize("ruleset", SITUATIONS)
+def test_advice_heeds_the_situation(ruleset):
+    sheets, situation, left_to_it = SITUATIONS[ruleset]
+    fight = duel(ruleset, *sheets)
+    usual = knockdown.call("fight.advise", {"fight": fight})["options"][0]
+    advice = knockdown.call("fight.advise", {"fight": fight, "situation": situation | left_to_it})
+    best = advice["options"][0]
+    (forecast,) = knockdown.call("fight.preview", {"fight": fight, "commands": [best["command"]]})["forecasts"]
+    assert advice["situation"] == situation
+    assert best["command"].get("attacks", [best["command"]])[0].items() >= situation.items()
+    assert best["score"] == forecast["score"] != usual["score"]
+    assert Fraction(best["lands"]) == Fraction(odds(fight, best["command"])["hits"]["1"]) < Fraction(usual["lands"])
+    assert ("at 20 yards" in best["label"]) == (ruleset == "gurps")
+    assert refusal("fight.advise", fight=fight, situation={"yards": 3}).data["field"] == "situation.yards"
+
+
+def test_thorough_advice_uses_a_monsters_extra_attacks():
+    fangs = {"name": "Bite", "skill": 12, "damage": "1d-2 cr", "reach": "C"}
+    fight = duel(ann={**ANN, "weapons": [fangs], "traits": [{"name": "Extra Attack 1"}]})
+    options = knockdown.call("fight.advise", {"fight": fight, "thorough": True})["options"]
+    best = next(each for each in options if each["command"]["maneuver"] == "attack")
+    assert (len(best["command"]["attacks"]), best["label"].endswith(", 2 times")) == (2, True)
 
 
 def test_advice_covers_what_can_be_done_and_says_what_it_costs():

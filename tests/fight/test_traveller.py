@@ -75,3 +75,8 @@ def test_an_attack_can_be_typed(text, target):
 )
 def test_a_typed_slip_is_named(text, words):
     assert words in refused(started("robot").fight, say(text)).message
+
+
+def test_with_no_foe_standing_the_fallen_can_be_attacked():
+    over = knockdown.play(started().fight, [{"kind": "edit", "who": "pirate", "add": ["unconscious"]}])
+    assert [move.targets for move in over.legal if move.group == "attack"] == [["pirate"]]

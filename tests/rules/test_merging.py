@@ -85,6 +85,7 @@ LATER_READS = {
     "time ends shock first": ("gurps", {**MAN, "conditions": ["on_fire"]}, [blow(injury=2), {**WAIT, "seconds": 2}]),
     "waking on the last second": ("gurps", MAN, [blow(injury=4), {**WAIT, "seconds": 900}]),
     "a mortal wound's half hour": ("gurps", MAN, [blow(injury=12), {**WAIT, "seconds": 1800}]),
+    "reeling that the GM has set": ("gurps", {**MAN, "conditions": ["reeling"]}, [blow(injury=1)]),
     "a quick waking": ("gurps", {**MAN, "traits": [{"name": "Recovery"}]}, [blow(injury=4), *TURN * 15]),
     "off balance does nothing": ("gurps", {**MAN, "hp": 0}, [blow(injury=1, location="face", critical=True), *TURN]),
     "a blackout's end": ("d6", {"con": "1D"}, [blow(damage=5, location="brain"), {**WAIT, "seconds": 420}]),

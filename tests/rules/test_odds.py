@@ -115,6 +115,7 @@ WOLF, ILSE = (json.loads(sample_file(name)) for name in ("wolf", "ilse"))
 FIVE = {"max_dice": 5}
 HEAVIER = {
     "four shots at four legs": ("gurps", WOLF, [SHOT] * 4, {}),
+    "five shots at a berserker": ("gurps", {**ILSE, "hp_max": 17, "traits": [{"name": "Berserk"}]}, [SHOT] * 5, {}),
     "bleeding with a spear to drop": ("gurps", ILSE, [blow(damage="2d cut"), HOUR], {"bleeding": True}),
     "five dice after two wounds": (
         "traveller",
@@ -154,16 +155,10 @@ def test_ordinary_questions_are_exact_within_the_budget(name):
     assert sum(map(Fraction, odds.injury.values())) + Fraction(odds.unresolved) == 1
 
 
-@pytest.mark.parametrize(
-    ("ruleset", "combatant", "hit"),
-    [
-        ("gurps", {"hp_max": 40, "ht": 12}, blow(damage="4d cr", location="random")),
-        ("traveller", {"full": {"str": 15, "dex": 14, "end": 15}}, blow(damage="3D")),
-    ],
-)
-def test_a_hopeless_question_is_refused_long_before_the_budget_is_spent(ruleset, combatant, hit, budgets):
-    assert refusal(f"{ruleset}.odds", combatant=combatant, events=[hit] * 9).code == OVER_LIMIT
-    assert budgets[-1].spent < 75_000
+def test_a_hopeless_question_is_refused_long_before_the_budget_is_spent(budgets):
+    tough = {"full": {"str": 15, "dex": 14, "end": 15}}
+    assert refusal("traveller.odds", combatant=tough, events=[blow(damage="3D")] * 9).code == OVER_LIMIT
+    assert budgets[-1].spent < budgets[-1].most / 4
 
 
 @pytest.mark.parametrize(("flat", "least"), [(0, 0), (2, 0), (-5, 0), (-9, 1), (-14, 0), (-30, 1)])

@@ -87,7 +87,7 @@ async def test_advice_is_two_taps_and_a_table_gives_it_to_players_by_leave(open_
     await gm.tap("Close")
     await gm.tap("Advice")
     await expect(gm.dialog.locator(".advised").first).to_contain_text(
-        f"{best['label']} {out} out Lands {lands}. {best['cost']}", timeout=20_000
+        f"{best['label']} {out} out Lands {lands}. Own defense: {best['cost']}", timeout=20_000
     )
     await gm.check_access()
     await expect(gm.dialog).to_contain_text("Not counted yet: All-Out Attack (Double)")

@@ -273,3 +273,32 @@ async def test_an_armed_traveller_attacks_in_one_tap_and_comes_back_to_that_targ
         await phone.play(NEXT)
         await expect(phone.move.get_by_role("textbox", name="Damage")).to_be_visible()  # Thug has no weapon
         await phone.play(NEXT, NEXT)
+
+
+async def test_the_yards_outlast_picking_the_target_reach_the_advice_and_can_be_corrected(phone):
+    await scene(phone, join("ann", "heroes", **{**ANN["combatant"], "weapons": [GUN]}), ORC, OGRE, START)
+    yards = phone.move.get_by_label("Yards away")
+    await expect(yards).to_have_attribute("placeholder", "10")
+    await yards.fill("20")
+    await phone.tap("Ogre", phone.move)
+    await phone.tap("Advice")
+    await expect(phone.dialog).to_contain_text("Each with: Yards away 20.", timeout=30_000)
+    await phone.tap(phone.dialog.locator(".advised").first)
+    assert (await entry(phone, 5))["attacks"][0].items() >= {"target": "ogre", "distance": 20}.items()
+    await phone.open_entry(5)
+    await phone.tap("Correct", phone.entry(5))
+    await phone.dialog.get_by_label("Yards away").fill("3")
+    await phone.tap("Save")
+    await expect(phone.entry(5)).to_contain_text("from 3 yards")
+
+
+async def test_a_roll_is_asked_for_with_the_wound_that_calls_for_it_and_a_move_clears_a_typed_slip(phone):
+    await scene(phone, HERO, ORC, START, dice="real")
+    await phone.move.get_by_label("Type a move").fill("dance")
+    await phone.tap("Do it")
+    await expect(phone.move.get_by_role("alert").last).to_contain_text("dance")
+    await phone.play({"kind": "apply", "who": "orc", "events": [{"kind": "blow", "injury": 9}]})
+    await expect(phone.move.locator(".hurts")).to_have_text("Injury so far: Orc · Torso · 9")
+    await answer(phone, "Knockdown", "9")
+    await expect(phone.move.get_by_label("Type a move")).to_be_visible()
+    await expect(phone.move.get_by_text("'dance'")).to_have_count(0)

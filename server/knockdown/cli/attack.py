@@ -67,7 +67,7 @@ def attack(attacker: str, defender: str, json_out: bool, ask: bool, seed: str | 
         raise click.UsageError("only one of the two can come from standard input.")
     options = {name.replace("-", "_"): option_value(value) for name, value in pairs(flags["options"], "--option")}
     # The fight starts before the defender joins, so that it is the attacker's turn whoever is faster.
-    opening = [_join("attacker", attacker), {"kind": "start"}, _join("defender", defender)]
+    opening = [_armed(_join("attacker", attacker), flags["weapon"]), {"kind": "start"}, _join("defender", defender)]
     request = {"ruleset": "gurps", "options": options, "ask": ask, "seed": seed}
     begun = call("fight.play", {**request, "commands": opening, "ask": False})
     if begun["fight"]["acting"] != "attacker":
@@ -87,6 +87,19 @@ def _join(who: str, file: str) -> Json:
         raise click.ClickException(f"{file}: {error.data['plain']}") from None
     name = sheet.get("name") or (who.capitalize() if file == "-" else Path(file).stem)
     return {"kind": "join", "who": who, "side": who, "combatant": {**sheet, "name": name}}
+
+
+def _armed(join: Json, weapon: str | None) -> Json:
+    """With the named weapon in hand, as a Ready would leave it. One exchange has no turn to spare for that."""
+    if weapon is None:
+        return join
+    ready = {"kind": "act", "maneuver": "ready", "weapon": weapon}
+    try:
+        after = call("fight.play", {"ruleset": "gurps", "commands": [join, {"kind": "start"}, ready], "seed": "ready"})
+    except KnockdownError:  # it is in hand already, or the attack will say what is wrong
+        return join
+    held = after["fight"]["fighters"]["attacker"]["combatant"].get("held")
+    return {**join, "combatant": {**join["combatant"], "held": held}} if held else join
 
 
 def _given(flags: Json) -> Json:

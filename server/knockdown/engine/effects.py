@@ -20,6 +20,14 @@ class Effect(Struct, eq=False):
     read: int  # the slots that it depends on
     passes_on: bool  # some path changes nothing, and leads to another stage
 
+    def sole_successor(self) -> "Node | None":
+        """The next stage, if going on to it is all that happens."""
+        if self.passes_on and not self.power and len(self.changes) == 1:
+            ((onward, _, _),) = self.changes
+            if len(onward) == 1 and not onward[0].hands_on:
+                return onward[0]
+        return None
+
 
 def effect_of(paths: list[Path], world: int, read: int) -> Effect:
     """Paths that end alike become one change."""
@@ -46,16 +54,20 @@ class Known(dict[int, dict[int, Effect]]):
                 return effect
         return None
 
-    def keep(self, world: int, effect: Effect) -> Effect:
-        self.setdefault(effect.read, {})[world & effect.read] = effect
+    def keep(self, world: int, effect: Effect, read_before: int = 0) -> Effect:
+        read = effect.read | read_before
+        self.setdefault(read, {})[world & read] = effect
         return effect
 
 
 class Node:
-    """A stage, with its effects: `alone`, and `onward` through whatever follows until something has changed."""
+    """A stage, with its effects: `alone`, and `onward` through whatever follows until something has changed.
 
-    __slots__ = ("alone", "hands_on", "number", "onward", "stage")
+    Those in `onward` may be a later stage's. The ones that start here are also in `merged`.
+    """
+
+    __slots__ = ("alone", "hands_on", "merged", "number", "onward", "stage")
 
     def __init__(self, stage: Stage, number: int) -> None:
-        self.stage, self.number, self.alone, self.onward = stage, number, Known(), Known()
+        self.stage, self.number, self.alone, self.onward, self.merged = stage, number, Known(), Known(), Known()
         self.hands_on = stage.function is handed_on

@@ -75,7 +75,7 @@ def too_much(field: str, error: TooMuchWorkError, budget: int) -> KnockdownError
     if isinstance(error, TooManyFacesError):
         why, narrower = "count every face of a roll with too many dice", "put that roll in `given`"
     else:
-        why = f"need more than the budget of {budget:,} steps by this point"
+        why = f"look set to pass the budget of {budget:,} steps"
         narrower = "name the location, use fewer dice, put some rolls in `given`, or send fewer events or less time"
     problem = f"the exact odds {why}. Send `sample: true` for an estimate, or narrow the question: {narrower}."
     return invalid(field, problem, OVER_LIMIT)

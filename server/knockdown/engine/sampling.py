@@ -56,7 +56,7 @@ class Sample:
 
     def _check(self) -> None:
         if self.runs < FEWEST_RUNS and self.work > MAX_SAMPLE_WORK:
-            problem = f"even {FEWEST_RUNS} runs of this would take too long. Send fewer events, or less time."
+            problem = f"even {FEWEST_RUNS} runs of this would take too long. Send fewer events or shots, or less time."
             raise invalid("sample", problem, OVER_LIMIT)
 
     def as_told(self) -> Sampled:

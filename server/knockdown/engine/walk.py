@@ -169,10 +169,21 @@ class Walk:
                 yield
 
     def _onward(self, node: Node, world: int) -> Job[Effect]:
-        """Many stages only roll, as for where a blow lands and how hard. Their paths merge before any world moves."""
+        """Some stages only look, as at whether the target is dead. What follows need not be found again for each."""
+        first, read = node, 0
         effect = node.alone.find(world) or (yield from self._alone(node, world))
-        if not effect.passes_on:
-            return node.onward.keep(world, effect)
+        while later := effect.sole_successor():
+            node, read = later, read | effect.read
+            effect = node.alone.find(world) or (yield from self._alone(node, world))
+            self.budget.moves += 6
+            if self.budget.is_time_to_pause():
+                yield
+        if effect.passes_on:
+            effect = node.merged.find(world) or (yield from self._merged(node, world))
+        return first.onward.keep(world, effect, read)
+
+    def _merged(self, node: Node, world: int) -> Job[Effect]:
+        """Many stages only roll, as for where a blow lands and how hard. Their paths merge before any world moves."""
         budget, read, power = self.budget, 0, 0
         paths: list[Path] = []
         unchanged: dict[Stack, int] = {(node,): 1}
@@ -195,7 +206,7 @@ class Walk:
                         paths.append((stack, ~keep, put, scaled * ways, power))
             if budget.is_time_to_pause():
                 yield
-        return node.onward.keep(world, effect_of(paths, world, read))
+        return node.merged.keep(world, effect_of(paths, world, read))
 
     def _alone(self, node: Node, world: int) -> Job[Effect]:
         """The only place where the rules are run."""

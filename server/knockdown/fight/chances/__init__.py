@@ -106,7 +106,7 @@ def _sampled(umpire: Forecaster, fight: Fight, orders: Sequence[Order], sample: 
                 scene, now, landed, injuries = trial, trial.fight, landed + trial.hits, trial.injuries
                 notices |= trial.notices
                 made.add(order.place)
-            sample.work += WORK_PER_COMMAND + 10 * trial.events + len(dice.rolls)
+            sample.work += WORK_PER_COMMAND + 10 * (trial.events + trial.hits) + len(dice.rolls)
             yield
         hits[landed] += 1
         for who, fighter in now.fighters.items():

@@ -128,7 +128,7 @@ def follow(
 
 
 class _Pace:
-    """Tells the budget what the paths that are left may cost."""
+    """Tells the budget what the paths that are left may cost. They differ so much that it waits until half is spent."""
 
     def __init__(self, budget: Budget, path: EveryThrow) -> None:
         self.budget, self.path = budget, path
@@ -138,7 +138,7 @@ class _Pace:
         self.walked += 1
         if self.walked == FIRST_PATHS:
             self.spent, self.share = self.budget.spent, self.path.share_walked()
-        elif self.walked % PATHS_TO_JUDGE_BY == 0:
+        elif self.walked % PATHS_TO_JUDGE_BY == 0 and 2 * self.budget.spent > self.budget.most:
             cost, share = self.budget.spent - self.spent, self.path.share_walked()
             self.budget.foresee(cost, cost * (1 - share) // (share - self.share))
 

@@ -31,6 +31,7 @@ class Fighter(Bout[State]):
         CONDITIONS[name].gained for name in ("prone", "berserk", "on_fire", "ablaze")
     )
     ends_with_a_wait = False  # for the odds: the last event is a `time`, and no other is
+    reels_by_the_rules = False  # for the odds: the GM has not overruled it, so only crossing the line changes it
 
     def __init__(self, request: Request, source: Source) -> None:
         sheet = self.sheet = request.combatant

@@ -10,7 +10,8 @@ def lose_hp(fighter: Fighter, injury: int) -> None:
     state.hp = hp if hp > LOWEST_POINTS else LOWEST_POINTS
     state.came_round = False
     fighter.injury += injury
-    update_reeling(fighter)
+    if not fighter.reels_by_the_rules or 3 * hp < fighter.hp_max <= 3 * (hp + injury):
+        update_reeling(fighter)
 
 
 def update_reeling(fighter: Fighter) -> None:

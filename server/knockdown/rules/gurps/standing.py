@@ -44,6 +44,7 @@ class GurpsFighter(Fighter):
 
     def look_ahead(self, events: Sequence[Event]) -> Blurs:
         self.ends_with_a_wait = [type(event) is Time for event in events] == [False] * (len(events) - 1) + [True]
+        self.reels_by_the_rules = self.has("reeling") == (3 * self.state.hp < self.hp_max)
         return blurs(self, events)
 
     def standing(self) -> Standing:

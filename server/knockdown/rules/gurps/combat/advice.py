@@ -11,6 +11,7 @@ from knockdown.rules.gurps.combat import field, gear
 from knockdown.rules.gurps.combat.choosing import weapon_for
 from knockdown.rules.gurps.combat.figure import figure
 from knockdown.rules.gurps.combat.legal import attacks_on
+from knockdown.rules.gurps.combat.maneuvers import attacks_allowed
 from knockdown.rules.gurps.combat.planning import LEAST_SKILL, LEAST_WHEN_DECEPTIVE
 from knockdown.rules.gurps.combat.shooting import fewest_shots
 from knockdown.rules.gurps.fighter import Fighter
@@ -76,7 +77,7 @@ def attacks_to_weigh(scene: Scene, target: str, yards: object) -> Iterator[Move]
 
 
 def dearer_attacks(scene: Scene, ranked: Sequence[Json]) -> Iterator[Move]:
-    """The best plain Attack, made twice or as a burst. Several blows are far more work than one, so no other is."""
+    """The best plain Attack, made several times or as a burst. That is far more work than one blow, so no other is."""
     for (entry,) in [command["attacks"] for command in ranked if command["maneuver"] == "attack"][:1]:
         part = next(part for part in _parts(scene.look(entry["target"])) if part.id == entry["location"])
         for move in _with_weapons(scene, entry["target"]):
@@ -85,12 +86,20 @@ def dearer_attacks(scene: Scene, ranked: Sequence[Json]) -> Iterator[Move]:
             aimed = _aimed(move, part, entry.get("deceptive", 0))
             if len(move.command["attacks"]) > 1:
                 yield aimed
-            elif move.form == "ranged" and move.command["maneuver"] == "attack":
-                yield from _at_full_rate(scene.look(str(scene.acting)), aimed)
+            elif move.command["maneuver"] == "attack":
+                more = _at_full_rate if move.form == "ranged" else _with_extra_attacks
+                yield from more(scene.look(str(scene.acting)), aimed)
 
 
 def _is_made_with(move: Move, entry: Json) -> bool:
     return all(move.command["attacks"][0].get(name) == entry.get(name) for name in ("weapon", "mode"))
+
+
+def _with_extra_attacks(fighter: Fighter, blow: Move) -> Iterator[Move]:
+    """Only a natural weapon may repeat."""
+    (entry,), times = blow.command["attacks"], attacks_allowed(fighter, "") - gear.stance_of(fighter).attacks
+    if times > 1 and weapon_for(fighter, entry["weapon"], entry.get("mode"), shooting=False).limb:
+        yield replace(blow, label=f"{blow.label}, {times} times", command={**blow.command, "attacks": [entry] * times})
 
 
 def _at_full_rate(fighter: Fighter, shot: Move) -> Iterator[Move]:

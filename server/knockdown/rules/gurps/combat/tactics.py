@@ -42,7 +42,7 @@ class GurpsTactics(Tactics):
         return advice.attacks_to_weigh(scene, target, situation.get("distance"))
 
     def dearer_attacks(self, scene: Scene, ranked: Sequence[Json]) -> Iterable[Move]:
-        return advice.dearer_attacks(scene, ranked)
+        return sorted(advice.dearer_attacks(scene, ranked), key=lambda move: len(move.command["attacks"]))
 
     def figure(self, scene: Scene, who: str) -> Figure:
         return figure(scene.look(who))

@@ -252,7 +252,8 @@ class Line:
         last = (before.get("weapon"), before.get("mode", ""))
         modes = [mode for mode in modes if (mode.weapon.name, mode.weapon.mode) == last] or modes
         if len(modes) > 1:
-            raise ambiguous("with what", map(gear.label_of, modes))
+            unready = [f"{item.name} must be readied, so " for item in self.fighter.state.held if not item.ready]
+            raise ambiguous(f"{''.join(unready[:1])}with what", map(gear.label_of, modes))
         return modes[0]
 
     def _ranged(self, ready: list[Mode], found: Json, verb: str) -> list[Mode]:

@@ -120,12 +120,17 @@ def _each(blows: tuple[Caused, ...]) -> Next:
     return in_order(*(then(blow, each.blow, each.cause) for each in blows))
 
 
+def _find_alive(fighter: Fighter, threat: Threat) -> Threat | None:
+    if "dead" not in fighter.state.conditions:
+        return threat
+    place = aimed_at(fighter, threat)
+    _strike_the_dead(fighter, threat, TORSO if place.role == "random" else place)
+    return None
+
+
 def _land(fighter: Fighter, threat: Threat) -> Landed | None:
     """Where it lands."""
     event, place = threat.blow, aimed_at(fighter, threat)
-    if "dead" in fighter.state.conditions:
-        _strike_the_dead(fighter, threat, TORSO if place.role == "random" else place)
-        return None
     if threat.type == "fat" or (threat.type == "kb" and place.role == "random"):
         place = TORSO
     elif place.role == "random":
@@ -184,7 +189,7 @@ def _strike(fighter: Fighter, landed: Landed) -> Next:
     heat = fire.heat(fighter, threat, basic) if threat.type == "burn" else 0
     hit = Hit(threat.type, place, injury, harm, major, effect, bleeds, heat, kindling)
     yards = knockback.distance(fighter, threat, basic, penetrated) if basic or threat.type == "kb" else 0
-    provoking = injury if fighter.traits.self_control else 0
+    provoking = min(injury, berserk.enough_to_provoke(fighter)) if fighter.traits.self_control else 0
     carrier = Carrier(threat, place, penetrated) if threat.incendiary or threat.blow.follow_up else None
     sequel = Sequel(yards, provoking, fp_lost, carrier) if yards or provoking or fp_lost or carrier else None
     deadly = threat.blow.weakness or threat.vulnerability > 1  # even to someone with Supernatural Durability
@@ -293,7 +298,7 @@ def _stagger(fighter: Fighter, yards: int, provoking: int, fp_lost: int, more: t
     return in_order(then(fatigue.lose_fp, fp_lost) if fp_lost else None, _each(more))
 
 
-BLOW = Steps(_land).last(_strike)
+BLOW = Steps(_find_alive).then(_land).last(_strike)
 
 
 def _critical_effect(fighter: Fighter, hit: Hit) -> None:

@@ -49,7 +49,9 @@ def outright(fighter: Fighter, injury: int, deadly: bool) -> bool:
         die(fighter, "trait.supernatural-durability", "One blow of 10 x HP kills even the supernaturally durable.")
     elif hp <= -CERTAIN_DEATH * fighter.hp_max and (deadly or not traits.durable):
         die(fighter, "death.automatic", "At -5 x HP: dead, with no roll.")
-    return fighter.has("dead")
+    else:
+        return False
+    return True
 
 
 def _unmade(fighter: Fighter) -> bool:
@@ -86,7 +88,7 @@ def lose_slowly(fighter: Fighter, injury: int, cause: str) -> None:
     fighter.step("fp.injury", f"Loses {injury} HP: {before} to {before - injury}.")
     fighter.tell_change(f"loses {{amount}} HP to {cause} (HP {{change}})", before, before - injury)
     points.lose_hp(fighter, injury)
-    if fighter.state.hp <= 0 and not outright(fighter, 0, False):
+    if fighter.state.hp <= 0 and not (outright(fighter, 0, False) or fighter.has("dead")):
         face(fighter, lines_crossed(fighter, before - fighter.state.hp))
 
 

@@ -5,8 +5,12 @@ from knockdown.rules.gurps.injury import consciousness, death, shock, stun
 from knockdown.rules.gurps.success import Check, roll
 
 
+def enough_to_provoke(fighter: Fighter) -> int:
+    return fighter.hp_max // 4 + 1
+
+
 def provoke(fighter: Fighter, injury: int) -> None:
-    state, enough = fighter.state, fighter.hp_max // 4 + 1
+    state, enough = fighter.state, enough_to_provoke(fighter)
     if not injury or state.recent_injury >= enough or fighter.has("berserk") or fighter.is_out():
         return
     state.recent_injury = min(enough, state.recent_injury + injury)
