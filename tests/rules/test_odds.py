@@ -137,6 +137,12 @@ HEAVIER = {
         [blow(damage=damage, location=row) for damage, row in (("1D", 61), ("3D", 35), ("3D-3", 61))],
         {},
     ),
+    "unlike blows, of which the later are cheap": (
+        "traveller",
+        {"full": {"str": 12, "dex": 7, "end": 9}},
+        [blow(damage=damage, location=32) for damage in ("4D", "2D", "5D", "1D", 4)],
+        FIVE,
+    ),
     "two rifle shots": ("traveller", {"full": {"str": 12, "dex": 11, "end": 12}}, [blow(damage="3D")] * 2, {}),
     "a player's 5D": ("traveller", TRAVELLER, [blow(damage="1D"), blow(damage="5D")], {**FIVE, "allocation": "player"}),
     "eight blows, which soon kill": (

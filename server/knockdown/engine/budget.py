@@ -14,7 +14,7 @@ class Budget:
     def __init__(self, source: EveryThrow, most: int) -> None:
         self.source, self._usual = source, most
         self.moves, self._pause_at = 0, STEPS_PER_PAUSE
-        self.encores = 0  # blows still to come, or whatever else is like the work at hand
+        self.encores = 0  # how often the work at hand is still to be repeated, as for the later hits of a burst
 
     @property
     def most(self) -> int:

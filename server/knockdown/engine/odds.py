@@ -40,9 +40,9 @@ def odds(ruleset: Ruleset, request: Any) -> Job[Odds]:
 def _exact(ruleset: Ruleset, request: Any, bout: Bout[Any], budget: Budget) -> Job[Odds]:
     walk, spread, source = Walk(bout, budget, bout.look_ahead(request.events)), Spread({0: 1}), budget.source
     events = [replace(event, id=None) if event.id is not None else event for event in request.events]
-    to_come = Counter(map(type, events))
+    to_come = Counter(events)
     for index, (name, event) in enumerate(zip(event_names(request.events), events, strict=True)):
-        budget.encores = to_come[type(event)] = to_come[type(event)] - 1
+        budget.encores = to_come[event] = to_come[event] - 1
         if handler := ruleset.handlers.get(type(event)):
             bout.index, bout.event, keyed = index, name, source.gives_under(name)
             spread = yield from walk.through(spread, then(handler, event), name if keyed else None)
