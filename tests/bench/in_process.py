@@ -8,7 +8,7 @@ import knockdown
 from knockdown.engine import dice, throws
 from knockdown.engine.limits import MAX_TRAITS
 from knockdown.rules.gurps import success
-from tests.bench.measure import medians, report
+from tests.bench.measure import cpu_each, medians, report
 from tests.fight.test_odds import ANN, ORC, SWORD, attack, duel
 from tests.rules.icepool_model import cutting_to_the_torso
 from tests.rules.questions import ORDINARY
@@ -59,11 +59,10 @@ def cold_odds(events):
 
 
 def exact_odds():
-    ours, theirs = medians(
-        lambda: [cold_odds([blow(damage="3d+2 cut")]) for _ in range(20)],
-        lambda: [cutting_to_the_torso(3 @ icepool.d6 + 2, 12, 12) for _ in range(20)],
+    ours, theirs = cpu_each(
+        lambda: cold_odds([blow(damage="3d+2 cut")]), lambda: cutting_to_the_torso(3 @ icepool.d6 + 2, 12, 12), calls=10
     )
-    figure = f"{ours * 50:.2f} ms; icepool {theirs * 50:.2f} ms; {ours / theirs:.2f} x"
+    figure = f"{ours * 1000:.2f} ms; icepool {theirs * 1000:.2f} ms; {ours / theirs:.2f} x"
     report("Odds of 3d+2 cutting on HT 12, HP 12", figure, "at most 1 x", ours <= theirs)
     for ignites, how in ((False, ""), (True, ", catching fire")):
         events = [blow(damage="7d burn", location="random", ignites=ignites), *TURN * 3]

@@ -1,7 +1,7 @@
 """Six-sided dice: their notation, their chances, and throws that depend only on a seed and a key."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import shake_128
@@ -30,7 +30,7 @@ def sums(count: int, highest: int = 6) -> dict[int, int]:
     """In how many of their 6**count ways `count` dice make each sum, with no face over `highest`."""
     if count == 0:
         return {0: 1}
-    ways: Counter[int] = Counter()
+    ways: dict[int, int] = defaultdict(int)
     for total, number in sums(count - 1, highest).items():
         for face in range(1, highest + 1):
             ways[total + face] += number

@@ -1,5 +1,7 @@
 """What a stage was found to do, kept for every world that agrees in the fields that it read."""
 
+from operator import itemgetter
+
 from msgspec import Struct
 
 from knockdown.engine.stages import Stage, handed_on
@@ -10,6 +12,7 @@ Stack = tuple["Node", ...]
 Path = tuple[Stack, int, int, int, int]
 """One way through a stage: what comes next, the slots changed, what is put there, and its ways out of 6**power."""
 ALL = ~0  # as the slots to keep
+_power = itemgetter(4)
 
 
 class Effect(Struct, eq=False):
@@ -31,7 +34,7 @@ class Effect(Struct, eq=False):
 
 def effect_of(paths: list[Path], world: int, read: int) -> Effect:
     """Paths that end alike become one change."""
-    most, seen, passes_on = max([path[4] for path in paths]), world & read, False
+    most, seen, passes_on = max(map(_power, paths)), world & read, False
     changes: dict[tuple[Stack, int, int], int] = {}
     for onward, slots, put, ways, power in paths:
         # The slots that were read are known, so paths need not differ in which of those they touched.

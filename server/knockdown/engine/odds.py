@@ -1,9 +1,9 @@
 """The odds of some events, from the rules themselves: exact, or if that is too much work and it is allowed, sampled."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from copy import copy
-from fractions import Fraction
+from math import gcd
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,7 +20,7 @@ from knockdown.engine.stages import then
 from knockdown.engine.throws import EveryThrow, TooManyFacesError, TooMuchWorkError
 from knockdown.engine.walk import Walk
 from knockdown.engine.wire import Odds, Sampled
-from knockdown.engine.worlds import INJURY, Fields, Spread
+from knockdown.engine.worlds import INJURY, SLOT, Fields, Spread
 
 Ending = tuple[tuple[str, ...], int, int]
 """Conditions, injury, and the ways to come to them."""
@@ -40,7 +40,9 @@ def odds(ruleset: Ruleset, request: Any) -> Job[Odds]:
 def _exact(ruleset: Ruleset, request: Any, bout: Bout[Any], budget: Budget) -> Job[Odds]:
     walk, spread, source = Walk(bout, budget, bout.look_ahead(request.events)), Spread({0: 1}), budget.source
     events = [replace(event, id=None) if event.id is not None else event for event in request.events]
-    to_come = Counter(events)
+    to_come: dict[object, int] = defaultdict(int)
+    for event in events:
+        to_come[event] += 1
     for index, (name, event) in enumerate(zip(event_names(request.events), events, strict=True)):
         budget.encores = to_come[event] = to_come[event] - 1
         if handler := ruleset.handlers.get(type(event)):
@@ -48,7 +50,8 @@ def _exact(ruleset: Ruleset, request: Any, bout: Bout[Any], budget: Budget) -> J
             spread = yield from walk.through(spread, then(handler, event), name if keyed else None)
             spread = spread.without(walk.fields["rolled"].mask) if keyed else spread
             yield
-    warn_of_unused(bout, source.given, list(source.met))
+    if source.given:
+        warn_of_unused(bout, source.given, list(source.met))
     return tally(bout, endings(walk.fields, spread), 6**spread.power)
 
 
@@ -82,29 +85,35 @@ def too_much(field: str, error: TooMuchWorkError, budget: int) -> KnockdownError
 
 
 def endings(fields: Fields, spread: Spread, scale: int = 1) -> Iterable[Ending]:
-    conditions = fields["conditions"]
-    return ((conditions.of(world), world & INJURY, ways * scale) for world, ways in spread.worlds.items())
+    held, shift = fields["conditions"].values, fields["conditions"].shift
+    return [(held[world >> shift & SLOT], world & INJURY, ways * scale) for world, ways in spread.worlds.items()]
 
 
 def tally(bout: Bout[Any], ended: Iterable[Ending], whole: int, sampled: Sampled | None = None) -> Odds:
-    by_conditions: Counter[tuple[str, ...]] = Counter()
-    injury: Counter[int] = Counter()
+    by_conditions: dict[tuple[str, ...], int] = defaultdict(int)
+    injury: dict[int, int] = defaultdict(int)
     for held, amount, ways in ended:
         by_conditions[held] += ways
         injury[amount] += ways
     outcomes = dict.fromkeys(("up", "stunned", "unconscious", "dead"), 0)
-    conditions: Counter[str] = Counter()
+    conditions: dict[str, int] = defaultdict(int)
     for held, ways in by_conditions.items():
         bout.state.conditions = held
         outcomes[bout.outcome()] += ways
         for name in held:
             conditions[name] += ways
     return Odds(
-        outcomes={name: str(Fraction(ways, whole)) for name, ways in outcomes.items()},
-        unresolved=str(Fraction(whole - sum(outcomes.values()), whole)),
-        conditions={name: str(Fraction(ways, whole)) for name, ways in sorted(conditions.items())},
-        injury={str(amount): str(Fraction(ways, whole)) for amount, ways in sorted(injury.items())},
+        outcomes={name: _fraction(ways, whole) for name, ways in outcomes.items()},
+        unresolved=_fraction(whole - sum(outcomes.values()), whole),
+        conditions={name: _fraction(ways, whole) for name, ways in sorted(conditions.items())},
+        injury={str(amount): _fraction(ways, whole) for amount, ways in sorted(injury.items())},
         warnings=bout.warnings,
         notices=bout.notices(),
         sampled=sampled,
     )
+
+
+def _fraction(ways: int, whole: int) -> str:
+    """As `Fraction` prints it, which would take a tenth of the time of one blow's odds."""
+    common = gcd(ways, whole)
+    return str(ways // common) if common == whole else f"{ways // common}/{whole // common}"

@@ -45,14 +45,9 @@ def in_order(*stages: Next) -> Next:
     return left[0] if left else None
 
 
-def unrolled(stage: Stage) -> list[Stage]:
-    """The stages that `in_order` made it of."""
-    if stage.function is not _first_of:
-        return [stage]
-    stages: list[Stage] = []
-    for part in stage.arguments:
-        stages += unrolled(part) if part.function is _first_of else [part]
-    return stages
+def parts_of(stage: Stage) -> tuple[Stage, ...]:
+    """The stages that `in_order` made it of, if it did."""
+    return stage.arguments if stage.function is _first_of else ()
 
 
 def _first_of(bout: Any, first: Stage, *later: Stage) -> Next:

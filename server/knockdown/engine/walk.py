@@ -14,7 +14,7 @@ from knockdown.engine.bout import Bout
 from knockdown.engine.budget import Budget
 from knockdown.engine.effects import ALL, Effect, Node, Path, Stack, effect_of
 from knockdown.engine.ruleset import Job
-from knockdown.engine.stages import Stage, unrolled, with_handed
+from knockdown.engine.stages import Stage, parts_of, with_handed
 from knockdown.engine.worlds import INJURY_BITS, TOTALS, Fields, Spread, sixes
 
 STEPS_TO_JUDGE_BY = 5_000  # of one stage, before its pace says what the rest of it will cost
@@ -58,7 +58,7 @@ class Walk:
     def __init__(self, bout: Bout[Any], budget: Budget, blurs: Mapping[str, Callable[[Any], Any]]) -> None:
         self.bout, self.budget, self.source = bout, budget, budget.source
         self.fields = Fields(bout.state, blurs)
-        self._nodes: dict[Hashable, dict[Stage, Node]] = defaultdict(dict)
+        self._stacks: dict[Hashable, dict[Stage, Stack]] = defaultdict(dict)
         self._fed: dict[tuple[Node, Node], Stack] = {}  # each stage with each value that was handed to it
         self._tails: dict[tuple[Stack, int], Spread] = {}
         self._keyed: Hashable = None
@@ -126,13 +126,12 @@ class Walk:
         return fed + rest[1:]
 
     def _stack(self, stage: Stage) -> Stack:
-        nodes, stack = self._nodes[self._keyed], []
-        for each in unrolled(stage):
-            node = nodes.get(each)
-            if node is None:
-                node = nodes[each] = Node(each, len(nodes))
-            stack.append(node)
-        return tuple(stack)
+        stacks = self._stacks[self._keyed]
+        stack = stacks.get(stage)
+        if stack is None:
+            parts = parts_of(stage)
+            stack = stacks[stage] = sum(map(self._stack, parts), ()) if parts else (Node(stage, len(stacks)),)
+        return stack
 
     def _sort(self, spread: Spread, node: Node) -> Job[Alike]:
         alike: Alike = defaultdict(list)

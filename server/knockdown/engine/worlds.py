@@ -34,6 +34,8 @@ def sixes(power: int) -> int:
 class Field:
     """Values that `blur` makes equal get one number."""
 
+    __slots__ = ("blur", "codes", "mask", "shift", "values")
+
     def __init__(self, shift: int, first: Any, blur: Callable[[Any], Any] | None) -> None:
         self.shift, self.mask, self.blur = shift, SLOT << shift, blur
         self.values, self.codes = [first], {first: 0}
@@ -106,6 +108,8 @@ class Watched:
 
 class _FirstRead:
     """Python looks here only while the field is not in the instance's own `__dict__`."""
+
+    __slots__ = ("name",)
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -54,8 +54,9 @@ def basic_damage(fighter: Fighter, threat: Threat, critical: Critical) -> int:
         if explosion == "contact":
             fighter.step("location.explosion.inside", "Lying on the explosion: maximum damage.")
         floor = 0 if threat.type in ("cr", "kb") else 1
-        raised = f", raised to {floor}" if basic < floor else ""
-        fighter.step("damage.floor", f"Damage {amount.text}: {basic}{raised}.")
+        if fighter.explaining:
+            raised = f", raised to {floor}" if basic < floor else ""
+            fighter.step("damage.floor", f"Damage {amount.text}: {basic}{raised}.")
         basic = max(basic, floor)
     else:
         basic = amount or 0
@@ -85,8 +86,9 @@ def injury_from(fighter: Fighter, threat: Threat, place: Place, basic: int, armo
     """The injury before any cap for the location."""
     dr = armor.dr
     kind, penetrating = threat.type or "cr", max(0, basic - dr)
-    name = TYPE_NAMES[kind] if threat.type else "damage"
-    fighter.step("dr.penetration", f"{basic} {name} - DR {dr} = {penetrating} penetrating.")
+    if fighter.explaining:
+        name = TYPE_NAMES[kind] if threat.type else "damage"
+        fighter.step("dr.penetration", f"{basic} {name} - DR {dr} = {penetrating} penetrating.")
     if kind == "fat":
         return _diffused(fighter, threat, penetrating)
     if not penetrating:
