@@ -68,3 +68,17 @@ def test_an_ask_tells_of_the_hit_and_the_wound_that_led_to_it():
     ask = knockdown.play(armed, [attack], given={"a.ann.attack": 3, "a.ann.critical": 10}, ask=True).ask
     assert (ask.purpose, ask.lead_in.endswith("with Sword and scores a critical hit.")) == ("knockdown", True)
     assert [(wound["who"], wound["location"], wound["injury"]) for wound in ask.wounds] == [("orc", "torso", 9)]
+
+
+@pytest.mark.parametrize(
+    ("names", "shown"),
+    [
+        ([{"name": "Phaser", "mode": mode} for mode in ("Stun", "Kill")], "Phaser (Kill)"),
+        ([{"name": f"Phaser ({mode})"} for mode in ("Stun", "Kill")], "Phaser (Kill)"),
+    ],
+)
+def test_a_guns_setting_is_found_and_told_whether_it_is_a_mode_or_part_of_the_name(names, shown):
+    guns = [{"skill": 14, "damage": "1d burn", "range": "100/300", **each} for each in names]
+    armed = {"kind": "edit", "who": "ann", "combatant": {"weapons": guns, "held": [{"name": guns[1]["name"]}]}}
+    shot = {"kind": "act", "attacks": [{"target": "orc", "weapon": "phaser", "mode": "kill", "distance": 3}]}
+    assert f"with {shown} from 3 yards" in knockdown.play(start(), [armed, shot]).line

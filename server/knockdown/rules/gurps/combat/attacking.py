@@ -124,14 +124,15 @@ def whom(target: Target) -> str:
 
 
 def _deed(mode: Mode, target: Target, ground: bool) -> tuple[str, str]:
-    """What everyone sees, and the distance that the GM is told as well."""
+    """What everyone sees, and the setting and distance that the GM is told as well."""
     name = gear.name_of(mode)
     if mode.is_melee:
         unarmed = {"punch": "throws a punch at", "kick": "kicks at"}.get(name.lower())
         return f"{unarmed} {whom(target)}" if unarmed else f"attacks {whom(target)} with {name}", ""
     mark = f"the ground near {target.name}" if ground else whom(target)
     deed = f"throws {name} at {mark}" if mode.by == "thrown" else f"shoots at {mark} with {name}"
-    return deed, f" from {in_yards(target.distance)}" if target.distance else " in close combat"
+    setting = f" ({mode.weapon.mode})" if mode.by != "thrown" and mode.weapon.mode not in ("", None, name) else ""
+    return deed, setting + (f" from {in_yards(target.distance)}" if target.distance else " in close combat")
 
 
 def outcome(

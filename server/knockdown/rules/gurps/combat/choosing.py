@@ -38,7 +38,7 @@ def candidates(fighter: Fighter, weapon: str | None, mode: str | None, shooting:
         raise illegal(f"{fighter.name} has no weapon{advice}.")
     if mode is not None:
         named = [each for each in modes if fold(each.weapon.mode) == fold(mode)]
-        named = named or [each for each in modes if fold(mode) in fold(each.weapon.mode)]
+        named = named or [each for each in modes if fold(mode) in fold(each.weapon.mode or each.weapon.name)]
         if not named:
             raise unknown("mode", "mode", mode, dict.fromkeys(each.weapon.mode for each in modes if each.weapon.mode))
         modes = named
