@@ -42,7 +42,7 @@ class Waiting(dict[Stack, Spread]):
         return stack, self.pop(stack).in_bounds()
 
 
-def _series(stack: Stack) -> int:
+def _length_of_series(stack: Stack) -> int:
     """How many stages at its head are one and the same, but perhaps for the first. 0 if none repeats."""
     length = 2
     while length < len(stack) and stack[length] is stack[1]:
@@ -61,6 +61,7 @@ class Walk:
         self._stacks: dict[Hashable, dict[Stage, Stack]] = defaultdict(dict)
         self._fed: dict[tuple[Node, Node], Stack] = {}  # each stage with each value that was handed to it
         self._tails: dict[tuple[Stack, int], Spread] = {}
+        self._series: dict[tuple[Node | int, ...], list[Spread]] = {}  # by its first two stages and its world
         self._keyed: Hashable = None
         bout.explaining, bout.merging = False, True
         bout.unanswered = frozenset(bout.PURPOSES).difference(*(key.split(".") for key in self.source.given))
@@ -77,7 +78,7 @@ class Walk:
         waiting, is_narrow = Waiting(stack, spread), True
         while waiting.queue:
             stack, spread = waiting.take()
-            length = _series(stack) if is_narrow else 0
+            length = _length_of_series(stack) if is_narrow else 0
             if length and len(spread.worlds) > FEW:  # these must merge as they go, and so must all that they lead to
                 length, is_narrow = 0, False
             recurs = recurs and len(spread.worlds) + len(waiting.queue) <= FEW
@@ -107,15 +108,12 @@ class Walk:
 
     def _after_series(self, series: Stack, world: int) -> Job[Spread]:
         """Each stage's end is kept, since a burst of five hits begins as one of four does."""
-        spread, later = Spread({world: 1}), self.budget.encores
-        for done in range(1, len(series) + 1):
-            known = self._tails.get((series[:done], world))
-            if known is None:
-                self.budget.encores = later + len(series) - done
-                known = yield from self._to_the_end(series[done - 1 : done], spread, False)
-            spread = self._tails[series[:done], world] = known
+        ends, later = self._series.setdefault((*series[:2], world), [Spread({world: 1})]), self.budget.encores
+        while len(ends) <= len(series):
+            self.budget.encores = later + len(series) - len(ends)
+            ends.append((yield from self._to_the_end((series[len(ends) - 1],), ends[-1], False)))
         self.budget.encores = later
-        return spread
+        return ends[len(series)]
 
     def _joined(self, first: Stack, rest: Stack) -> Stack:
         if not (rest and first and first[0].hands_on):
