@@ -91,7 +91,7 @@ function resumed(entry, { id, type, data = {} }) {
     const { [data.key]: old, ...given } = entry.given;
     // An NPC would only make the same choice again.
     const reopened = typeof old === "string" ? purposeOf(data.key) : undefined;
-    return again(entry, { given, seed: id, amended: true, reopened });
+    return again(entry, { given, seed: id, amended: true, reopened, judged: undefined });
   }
   if (type === "refund") return entry.refund && again(entry, { amended: true, accepted: true });
   return type === "amend" ? amended(entry, data) : undefined;
@@ -115,6 +115,7 @@ function amended(entry, { changes, modifiers }) {
     attack: attack && { ...attack, assumed: attack.assumed.filter((field) => !(field in (changes[0] ?? {}))) },
     amended: true,
     doubt: undefined,
+    judged: undefined,
     fixed: injuries.length ? typed : entry.fixed,
   });
 }

@@ -8,9 +8,10 @@
 
 import { askedRolls, marked } from "./asked.js";
 import { givenUp, isClock, JUST_THE_CARD } from "./entry.js";
-import { appliedFor, mayHaveCaused, mayRepeat, withApplied } from "./exchange/applied.js";
+import { appliedFor, mayHaveCaused, withApplied } from "./exchange/applied.js";
 import { attackIn, DEFENSE, hasRolled } from "./exchange/attack.js";
 import { sendsOf } from "./exchange/sends.js";
+import { warningFor } from "./exchange/warnings.js";
 import { ledgerOf, UNHURT } from "./flags.js";
 import { ID } from "./foundry.js";
 import { remembered, standingOf } from "./history.js";
@@ -28,8 +29,7 @@ export const needsService = ({ clears, turn, events }) => !clears && !(turn?.joi
 
 /** @type {(actor: Actor, ledger: Ledger, entry: Entry) => Promise<Decision>} */
 export async function settle(actor, ledger, queued) {
-  // A turn that was joined in mid-flow began before whatever the token shows now.
-  const shown = queued.turn?.joins ? ledger.conditions : conditionsOf(actor);
+  const shown = conditionsFor(actor, ledger, queued);
   const conditions = edited(shown, queued.edits);
   const entry = { ...queued, edits: editsTogether(editsBetween(ledger.conditions, shown), queued.edits) };
   if (entry.clears) return cleared(actor, ledger, entry, shown);
@@ -58,11 +58,21 @@ export async function settle(actor, ledger, queued) {
   if (pause) {
     const result = answer.status === "waiting" ? { ...answer, ask: marked(answer.ask) } : answer;
     const seen = (pause === "asking" || pause === "proposed") && { result, ...diceOf(entry, answer) };
-    return { entries: [{ ...queued, state: pause, started: true, chores: JUST_THE_CARD, ...seen }] };
+    const isDefended = attackIn(entry) && answer.rolls.some(({ purpose }) => purpose === DEFENSE);
+    const judged = isDefended ? { edits: editsBetween(ledger.conditions, shown) } : undefined;
+    return { entries: [{ ...queued, state: pause, started: true, chores: JUST_THE_CARD, judged, ...seen }] };
   }
   if (Hooks.call(`${ID}.preApply`, actor, answer, events) === false) return { entries: [givenUp(entry, "discarded")] };
   return resolved(actor, ledger, entry, /** @type {Done} */ (answer), shown);
 }
+
+/**
+ * A turn that was joined in mid-flow began before whatever the token shows now, and so did a defense that has been
+ * rolled. What has been switched since counts from the next entry on.
+ * @type {(actor: Actor, ledger: Ledger, entry: Entry) => string[]}
+ */
+const conditionsFor = (actor, { conditions }, { turn, judged }) =>
+  turn?.joins || judged ? edited(conditions, judged?.edits) : conditionsOf(actor);
 
 /**
  * A dodge may have stopped part of a burst. The rules play the attack out to say, and only the count is kept.
@@ -177,13 +187,13 @@ function resolved(actor, ledger, entry, result, shown) {
     entry.events.length > 0 && (hasNews(actor, entry, result) || isSome(refund)) && !isStillHealing(entry, result);
   const hostReacts = Boolean(entry.resync) || differ(entry.before, entry.after) || isSome(change);
   const { kept, send, recall } = sendsOf(entry, result);
-  const repeats = mayRepeat(ledger, entry);
+  const warning = warningFor(ledger, entry, result);
   const chores = {
     send,
     recall,
     ...switches(actor, shown, conditions, { hostReacts }),
     levels: editsBetween(ledger.levels, levels) || (levels.length && wounded) || leftOver ? levels : undefined,
-    card: Boolean(entry.carded) || news || repeats || (wounded && game.settings.get(ID, "cards") === "all"),
+    card: Boolean(entry.carded) || news || Boolean(warning) || (wounded && game.settings.get(ID, "cards") === "all"),
   };
   const written = {
     ...entry,
@@ -193,7 +203,8 @@ function resolved(actor, ledger, entry, result, shown) {
     ahead: undefined,
     settled: attackIn(entry) && true,
     struck: struckIn(entry, result),
-    doubt: repeats ? /** @type {const} */ ("repeated") : entry.doubt,
+    doubt: warning ?? (entry.doubt === "stopped" ? undefined : entry.doubt),
+    judged: undefined,
     after: plus(entry.after, change),
     ours: together(entry.ours ?? {}, change),
     refund: isSome(refund) ? refund : undefined,

@@ -22,6 +22,7 @@
  * @property {string} from the attacker's uuid
  * @property {string} name
  * @property {string} [weapon]
+ * @property {boolean} [named] it was rolled with no one target, and given this one afterwards
  * @property {boolean} unseen so other players are not told who it was
  * @property {string[]} assumed the fields of the event that the roll did not show
  *
@@ -71,7 +72,7 @@
  * @property {string} seed
  * @property {boolean} [quiet]
  * @property {string[]} [blind] actors whose players may not learn of it
- * @property {Happening["doubt"] | "settled" | "repeated"} [doubt]
+ * @property {Happening["doubt"] | "settled" | "repeated" | "stopped" | "critical"} [doubt]
  * @property {Attack} [attack]
  * @property {Struck} [struck]
  * @property {FromDialog} [dialog]
@@ -88,6 +89,7 @@
  * @property {boolean} [resync]
  * @property {string} [source]
  * @property {Turn} [turn]
+ * @property {{edits?: Switches}} [judged] how the token's statuses stood when this attack's defense was rolled
  * @property {Switches} [edits] conditions that the GM switched by hand just before it
  * @property {Record<string, Modifier[]>} [modifiers]
  * @property {boolean} [amended] the GM has corrected it (Amend, Reroll, Give back), so the sheet is set to what the rules

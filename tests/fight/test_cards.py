@@ -242,3 +242,9 @@ def test_what_is_in_hand_follows_a_weapon_that_is_renamed_or_struck_off(weapons,
     orc = join("orc", weapons=[AXE, REVOLVER], held=[{"name": "Axe"}])
     edited = knockdown.play("gurps", [orc, edit("orc", combatant={"weapons": weapons})]).fight["fighters"]["orc"]
     assert [item["name"] for item in edited["combatant"]["held"]] == held
+
+
+def test_shock_that_comes_and_goes_in_one_event_is_told_once():
+    ablaze = {"hp_max": 30, "ht": 12, "conditions": ["on_fire", "ablaze"]}
+    result = knockdown.resolve("gurps", ablaze, [{"kind": "turn_end"}], given={"0.fire": 4})
+    assert ("takes 4 injury" in result.line, result.line.count("shock")) == (True, 1)

@@ -83,6 +83,7 @@ async def test_a_player_dives_from_a_blast_and_rolls_their_own_fright_check(open
         for name in ("Hero", "Orc"):
             await gm.window.get_by_label(f"Yards to {name}").fill("1")
         await gm.click("Apply", gm.window)
+        await expect(ann.page.locator(".kd-ask")).to_contain_text("A blast")
         await throw(ann, "Dive for cover (12)", 4, 4, 4)
         assert (await gm.hp(hero), await gm.hp(orc), "prone" in await gm.statuses(hero)) == (37, 34, True)
 

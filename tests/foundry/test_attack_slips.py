@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.foundry.exchange import CLUB, attack, npc_defends, prompts, sit_down, throw
+from tests.foundry.exchange import CLUB, attack, npc_defends, press_apply, prompts, sit_down, throw
 from tests.foundry.sheets import fighter, roll
 
 
@@ -58,3 +58,56 @@ async def test_a_burst_with_real_dice_names_each_hit_and_tells_the_attacker_of_a
     await expect(gm.cards).to_contain_text(["has been deleted"] * 2)
     await expect(ann.cards.last).to_contain_text("has been deleted")
     await expect(ann.cards.last).not_to_contain_text("Waiting for")
+
+
+async def test_a_defense_stands_as_it_was_rolled_and_a_status_switched_since_is_kept(table):
+    hero, orc = fighter(table, "Ann", "ann", hp=60), fighter(table, "Orc", melee=[CLUB])
+    gm, ann = await sit_down(table, "ann")
+    await gm.toggle(hero, "prone", True)
+    await attack(gm, orc, hero, "Club")
+    await throw(ann, "Dodge (6)", 3, 3, 2)
+    await ann.toggle(hero, "prone", False)
+    await gm.type_dice(5)
+    await expect(gm.cards.last).to_contain_text("fails to dodge (8 against 6)")
+    assert await gm.hp(hero) == 55
+    await attack(gm, orc, hero, "Club")
+    await throw(ann, "Dodge (9)", 3, 3, 2)
+    await expect(gm.cards.last).to_contain_text("Ann dodges")
+
+
+async def test_damage_by_hand_that_is_at_odds_with_its_attack_is_warned_of(table):
+    hero, orc = fighter(table, "Ann", "ann", hp=60), fighter(table, "Orc", hp=90, ht=20, melee=[CLUB])
+    gm, ann = await sit_down(table, "ann")
+
+    async def by_dialog(victim, attacker):
+        assert not await press_apply(gm, victim, 4, by=attacker)
+        await table.settle()
+
+    await npc_defends(gm, 14)
+    await roll(ann, hero, "Axe")
+    await by_dialog(orc, hero)
+    await ann.click("Orc")
+    await ann.type_dice(5)
+    await expect(gm.cards.first).to_contain_text("If this is the same blow")
+
+    await attack(ann, hero, orc, total=3)
+    await by_dialog(orc, hero)
+    await expect(gm.cards.last).to_contain_text("without the critical hit table")
+
+    await attack(gm, orc, hero, "Club")
+    await throw(ann, "Dodge (9)", 2, 2, 3)
+    await by_dialog(hero, orc)
+    await expect(ann.cards.last).to_contain_text("The attack was stopped, but this damage stands")
+
+    await attack(gm, orc, hero, "Club")
+    await throw(ann, "Dodge (9)", 5, 5, 5)
+    await by_dialog(hero, orc)
+    await expect(gm.cards.last).not_to_contain_text("was stopped")
+    await gm.click("Amend", gm.cards.last)
+    await gm.click("Reroll Defense")
+    await ann.type_dice(7)
+    await expect(gm.cards.last).to_contain_text("The attack was stopped, but this damage stands")
+
+    await npc_defends(gm, 9)
+    await attack(ann, hero, orc, "SMG", total=8, shots=4)
+    await expect(gm.cards.last).to_contain_text("That stops some hits, and the rest land")

@@ -11,10 +11,10 @@ import { takeBack } from "../history.js";
 import { difference, plus, together } from "../pools.js";
 import { attackIn, DEFENSE, hasRolled, withoutOpenChoice } from "./attack.js";
 
-const SOON_MS = 5 * 60_000;
+export const SOON_MS = 5 * 60_000;
 
 /** Damage that the game system applied, and that the rules have not seen. @param {Entry} entry */
-const isApplied = ({ state, events, used, attack, dialog }) =>
+export const isApplied = ({ state, events, used, attack, dialog }) =>
   state === "new" &&
   !used &&
   !attack &&
@@ -118,7 +118,7 @@ export function withApplied(ledger, entry, applied, hits) {
     given: defense.length ? withoutOpenChoice(entry.given) : {},
     struck: { hits, toApply: hits },
     fixed: false,
-    doubt: undefined,
+    doubt: attackIn(entry)?.critical ? /** @type {const} */ ("critical") : undefined,
     amended: false,
     ours: undefined,
   };
@@ -144,11 +144,4 @@ function withNextHits({ queue }, entry, applied, givenBack = {}) {
     entries: [both, ...between.map((each) => shifted(each, change)), givenUp(applied, "discarded")],
     change: givenBack,
   };
-}
-
-/** Damage that nobody was asked about, such as an edit of HP, may be the same blow over again. @type {(ledger: Ledger, entry: Entry) => boolean} */
-export function mayRepeat(ledger, entry) {
-  const last = ledger.history.findLast(({ routine }) => !routine)?.entry;
-  const isUnasked = isApplied(entry) && !entry.dialog?.apart && !entry.dialog?.multiple;
-  return Boolean(isUnasked && last && last === lastStruck(ledger, entry.at, entry.dialog?.rolledBy));
 }

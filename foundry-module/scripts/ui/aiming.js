@@ -74,7 +74,8 @@ export function targetButtons(attacker, { hit, among }) {
         .sort()
         .indexOf(token.id) + 1;
     const label = namesakes.length > 1 ? t("token.numbered", { name: token.name, n }) : token.name;
-    const choose = () => token.actor && postHit(attacker, hit, token.actor);
+    const named = { ...hit, attack: { ...hit.attack, named: true } };
+    const choose = () => token.actor && postHit(attacker, named, token.actor);
     return button(label, choose, { "data-token": token.id, ...highlighting(() => token.object) });
   };
   const nobody = button(t("attack.nobody"), () => post(attacker, { drops: hit.id }));

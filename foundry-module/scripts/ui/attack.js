@@ -109,7 +109,14 @@ export function progress({ state, result, name }, attack, mayLook) {
   const { purpose, attackers } = result.ask;
   const failed = result.rolls.filter((roll) => mayLook && roll.purpose === DEFENSE);
   const rolled = failed.map(({ label, total = 0, target = 0 }) => t("attack.rolled", { label, total, target }));
-  const stage = attackers ? "lands" : [CHOICE, DEFENSE].includes(purpose) ? "defends" : "rolls";
+  const isInPart = result.rolls.some((roll) => roll.purpose === DEFENSE && roll.success);
+  const stage = attackers
+    ? isInPart
+      ? "landsInPart"
+      : "lands"
+    : [CHOICE, DEFENSE].includes(purpose)
+      ? "defends"
+      : "rolls";
   const attacker = attack.unseen && !knowsAttacker(attack) ? t("attack.someone") : attack.name;
   return h("p", {}, [...rolled, t(`attack.${stage}`, { name, attacker })].join(" "));
 }

@@ -121,7 +121,8 @@ function explanation({ state, error, doubt, seconds, waited, count }) {
   if (error) return h("p", { class: "kd-problem" }, error);
   if (state === "stale") return h("p", {}, t("card.staleHint", { count, time: duration(waited, t) }));
   if (state === "deadly") return h("p", {}, t("card.deadlyHint", { time: duration(seconds, t) }));
-  if (state === "resolved" && doubt === "repeated") return h("p", { class: "kd-problem" }, t("card.repeated"));
+  const isWarning = doubt === "repeated" || doubt === "stopped" || doubt === "critical";
+  if (state === "resolved" && isWarning) return h("p", { class: "kd-problem" }, t(`card.${doubt}`));
   return state === "resolved" && doubt && game.user.isGM && h("small", {}, t(`card.${doubt}`));
 }
 

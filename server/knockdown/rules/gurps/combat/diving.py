@@ -36,7 +36,8 @@ def dive(fighter: Fighter, event: Attacked, threat: Threat, yards: int) -> Next:
     trial = replace(dodge.trial, label="Dive for cover", factors=(*dodge.trial.factors, DROP))
     offers = [Option("none", "Stay put"), Option("dodge+drop", "Dive for cover", trial.target)]
     offers = offers[::-1] if fighter.sheet.gives_ground else offers
-    said = fighter.question("defense_choice", Choices(offers[0].id, lambda: offers, _is_an_answer))
+    label = f"A blast {f'{movement.in_yards(yards)} away' if yards else 'right here'}: dive for cover"
+    said = fighter.question("defense_choice", Choices(offers[0].id, lambda: offers, _is_an_answer), label)
     answer, score = read_answer(said), score_in(said)[1]
     if answer is None or answer[0] == "none":
         return _blast(fighter, event)

@@ -63,7 +63,7 @@ def fade(fighter: Fighter) -> None:
         if before != (after := penalty(fighter)):
             fighter.step("shock.expiry", f"Shock falls to -{after}." if after else "Shock ends.")
             if not fighter.is_out():
-                fighter.tell(f"'s shock falls to -{after}" if after else "'s shock ends")
+                fighter.retell("shock", f"'s shock falls to -{after}" if after else "'s shock ends")
 
 
 def end(fighter: Fighter) -> None:
