@@ -188,10 +188,12 @@ function resolved(actor, ledger, entry, result, shown) {
   const hostReacts = Boolean(entry.resync) || differ(entry.before, entry.after) || isSome(change);
   const { kept, send, recall } = sendsOf(entry, result);
   const warning = warningFor(ledger, entry, result);
+  // A blow that fells someone must put back a status that was switched off while its damage was awaited.
+  const from = entry.judged && result.added.length ? shown.filter((id) => conditionsOf(actor).includes(id)) : shown;
   const chores = {
     send,
     recall,
-    ...switches(actor, shown, conditions, { hostReacts }),
+    ...switches(actor, from, conditions, { hostReacts }),
     levels: editsBetween(ledger.levels, levels) || (levels.length && wounded) || leftOver ? levels : undefined,
     card: Boolean(entry.carded) || news || Boolean(warning) || (wounded && game.settings.get(ID, "cards") === "all"),
   };

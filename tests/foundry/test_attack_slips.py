@@ -75,6 +75,19 @@ async def test_a_defense_stands_as_it_was_rolled_and_a_status_switched_since_is_
     await expect(gm.cards.last).to_contain_text("Ann dodges")
 
 
+async def test_someone_who_is_stood_up_before_the_damage_is_still_knocked_down_by_it(table):
+    hero, orc = fighter(table, "Ann", "ann", hp=12), fighter(table, "Orc", melee=[CLUB])
+    gm, ann = await sit_down(table, "ann")
+    await gm.toggle(hero, "prone", True)
+    await attack(gm, orc, hero, "Club")
+    await throw(ann, "Dodge (6)", 3, 3, 2)
+    await ann.toggle(hero, "prone", False)
+    await gm.type_dice(7)
+    await ann.type_dice(14)
+    await expect(gm.cards.last).to_contain_text("stunned")
+    assert "prone" in await gm.statuses(hero)
+
+
 async def test_damage_by_hand_that_is_at_odds_with_its_attack_is_warned_of(table):
     hero, orc = fighter(table, "Ann", "ann", hp=60), fighter(table, "Orc", hp=90, ht=20, melee=[CLUB])
     gm, ann = await sit_down(table, "ann")
