@@ -84,7 +84,9 @@ def looking_ahead():
         report(f"Refusing {name}", f"{took:.2f} s", "under 1 s", took < 1)
     tough = {"full": {"str": 15, "dex": 14, "end": 15}}
     wild_twice = {"fight": duel(orc={**ORC, "weapons": [SWORD]}), "commands": [attack(2, location="random")]}
+    bleeds = {"events": [blow(damage="2d cut"), {"kind": "time", "seconds": 86400}], "options": {"bleeding": True}}
     for name, method, params in (
+        ("2d cutting and a day of bleeding", "gurps.odds", {"combatant": TOUGH, **bleeds}),
         ("four Traveller 4D blows", "traveller.odds", {"combatant": tough, "events": [blow(damage="4D")] * 4}),
         ("a Double at random locations", "fight.odds", wild_twice),
     ):

@@ -74,7 +74,15 @@ def test_a_long_burst_costs_little_more_than_its_most_hits(budgets):
 def test_too_many_paths_are_refused_before_the_budget_is_spent(budgets):
     fight = duel(orc={**ORC, "weapons": [SWORD]})
     assert refusal("fight.odds", fight=fight, commands=[attack(2, location="random")]).code == OVER_LIMIT
-    assert budgets[-1].spent < 0.75 * scene.MAX_FIGHT_ODDS_WORK
+    assert budgets[-1].spent < scene.MAX_FIGHT_ODDS_WORK / 3
+
+
+def test_a_burst_whose_hits_cost_ever_more_is_refused_part_way(budgets):
+    rifle = {**GUN, "damage": "4d pi", "rof": 12, "rcl": 1, "shots": 30}
+    fight = duel(ann={**ANN, "weapons": [rifle]}, orc={**ORC, "weapons": [SWORD], "hp_max": 40, "dr": 4})
+    burst = attack(shots=12, distance=2, location="random")
+    assert refusal("fight.odds", fight=fight, commands=[burst]).code == OVER_LIMIT
+    assert budgets[-1].spent < scene.MAX_FIGHT_ODDS_WORK / 2
 
 
 def test_many_paths_that_fit_are_not_given_up(budgets):

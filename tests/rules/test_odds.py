@@ -167,6 +167,13 @@ def test_a_hopeless_question_is_refused_long_before_the_budget_is_spent(budgets)
     assert budgets[-1].spent < budgets[-1].most / 4
 
 
+@pytest.mark.parametrize("hp", [10, 25])
+def test_a_day_of_bleeding_is_refused_by_its_pace(hp, budgets):
+    asked = {"combatant": {"hp_max": hp, "ht": 12}, "events": [blow(damage="2d cut"), {**HOUR, "seconds": 86400}]}
+    assert refusal("gurps.odds", **asked, options={"bleeding": True}).code == OVER_LIMIT
+    assert budgets[-1].spent < budgets[-1].most / 2
+
+
 @pytest.mark.parametrize(("flat", "least"), [(0, 0), (2, 0), (-5, 0), (-9, 1), (-14, 0), (-30, 1)])
 def test_travellers_dice_read_one_by_one_mean_what_they_do_together(flat, least):
     for faces in product(range(1, 7), repeat=4):

@@ -53,6 +53,7 @@ class Bout(Working, ABC, Generic[S]):
     name = "The target"
     merging = False  # in the exact odds, which merge equal states between stages and so want them small
     unanswered: frozenset[str] = frozenset()  # in the exact odds: purposes that nothing in `given` is for
+    ticks_left = 0  # in the exact odds: how often the roll at hand may still come round in this event
     time_told = False  # it passes for several, and the fight has said how long
     lead_ups = 0  # how many of the `news` only lead up to a blow
 

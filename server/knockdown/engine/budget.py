@@ -39,11 +39,27 @@ class Budget:
         if self.spent + moves // MOVES_PER_STEP > self.most:
             raise TooMuchWorkError
 
-    def foresee(self, so_far: int, rest: int) -> None:
-        """Gives up early on work that will plainly pass the budget, by itself or with its encores.
+    def guess(self, steps: int) -> None:
+        """Gives up early if about so many more would pass the budget.
 
-        Its `rest` is a guess, and the dead cost nothing later, so the guesses count for half. While the refusal would
-        still be prompt without them, they do not count at all.
+        While the refusal would still be prompt without it, a guess does not count.
         """
         if self.spent > STEPS_BEFORE_GUESSING:
-            self.expect(MOVES_PER_STEP * (rest + self.encores * (so_far + rest)) // 2)
+            self.expect(MOVES_PER_STEP * steps)
+
+    def foresee(self, so_far: int, rest: int) -> None:
+        """Guesses at the `rest` of the work at hand, and its encores. The dead cost nothing later, so half counts."""
+        self.guess((rest + self.encores * (so_far + rest)) // 2)
+
+
+class Countdown:
+    """Judges one event by its pace, when it makes a roll again and again, as a long wait does for bleeding."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget, self.began = budget, budget.spent
+        self.most = 0
+
+    def note(self, left: int) -> None:
+        self.most, cost = max(self.most, left), self.budget.spent - self.began
+        if cost > STEPS_BEFORE_GUESSING and left < self.most:
+            self.budget.foresee(cost, cost * left // (self.most - left))

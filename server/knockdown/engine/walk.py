@@ -11,7 +11,7 @@ from itertools import count
 from typing import Any
 
 from knockdown.engine.bout import Bout
-from knockdown.engine.budget import Budget
+from knockdown.engine.budget import Budget, Countdown
 from knockdown.engine.effects import ALL, Effect, Node, Path, Stack, effect_of
 from knockdown.engine.ruleset import Job
 from knockdown.engine.stages import Stage, parts_of, with_handed
@@ -63,6 +63,7 @@ class Walk:
         self._tails: dict[tuple[Stack, int], Spread] = {}
         self._series: dict[tuple[Node | int, ...], list[Spread]] = {}  # by its first two stages and its world
         self._keyed: Hashable = None
+        self._countdown = Countdown(budget)
         bout.explaining, bout.merging = False, True
         bout.unanswered = frozenset(bout.PURPOSES).difference(*(key.split(".") for key in self.source.given))
 
@@ -71,7 +72,7 @@ class Walk:
 
         An event `recurs` if others will begin differently but go on as it does, like attacks that land the same blow.
         """
-        self._keyed = keyed
+        self._keyed, self._countdown, self.bout.ticks_left = keyed, Countdown(self.budget), 0
         return self._to_the_end(self._stack(stage), spread, recurs)
 
     def _to_the_end(self, stack: Stack, spread: Spread, recurs: bool) -> Job[Spread]:
@@ -110,8 +111,9 @@ class Walk:
         """Each stage's end is kept, since a burst of five hits begins as one of four does."""
         ends, later = self._series.setdefault((*series[:2], world), [Spread({world: 1})]), self.budget.encores
         while len(ends) <= len(series):
-            self.budget.encores = later + len(series) - len(ends)
+            self.budget.encores, began = later + len(series) - len(ends), self.budget.spent
             ends.append((yield from self._to_the_end((series[len(ends) - 1],), ends[-1], False)))
+            self.budget.foresee(self.budget.spent - began, 0)
         self.budget.encores = later
         return ends[len(series)]
 
@@ -228,5 +230,6 @@ class Walk:
             if self.budget.is_time_to_pause():
                 bout.news.clear()
                 bout.wounds.clear()
+                self._countdown.note(bout.ticks_left)
                 yield
         return node.alone.keep(world, effect_of(paths, world, sum(read)))

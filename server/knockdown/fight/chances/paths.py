@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from knockdown.engine.budget import MOVES_PER_STEP, Budget
+from knockdown.engine.budget import MOVES_PER_STEP, STEPS_BEFORE_GUESSING, Budget
 from knockdown.engine.errors import OVER_LIMIT, KnockdownError
 from knockdown.engine.odds import endings, tally
 from knockdown.engine.ruleset import Job
@@ -25,6 +25,7 @@ from knockdown.fight.state import Fight
 STEPS_PER_COMMAND = 10  # what one run of a command costs, in steps of the budget
 FIRST_PATHS = 3  # they find what the rest reuse, so they say little of what those will cost
 PATHS_TO_JUDGE_BY = 10
+LATER_PACE = Fraction(2, 3)  # later paths have more to reuse
 
 
 class Order(NamedTuple):
@@ -128,7 +129,7 @@ def follow(
 
 
 class _Pace:
-    """Tells the budget what the paths that are left may cost. They differ so much that it waits until half is spent."""
+    """Tells the budget what the paths that are left may cost, by the pace of those that are done."""
 
     def __init__(self, budget: Budget, path: EveryThrow) -> None:
         self.budget, self.path = budget, path
@@ -138,9 +139,10 @@ class _Pace:
         self.walked += 1
         if self.walked == FIRST_PATHS:
             self.spent, self.share = self.budget.spent, self.path.share_walked()
-        elif self.walked % PATHS_TO_JUDGE_BY == 0 and 2 * self.budget.spent > self.budget.most:
+        elif self.walked >= PATHS_TO_JUDGE_BY and self.budget.spent > STEPS_BEFORE_GUESSING:
             cost, share = self.budget.spent - self.spent, self.path.share_walked()
-            self.budget.foresee(cost, cost * (1 - share) // (share - self.share))
+            if cost > self.spent:  # or the first paths were the work, as in a burst
+                self.budget.guess(int(LATER_PACE * cost * (1 - share) / (share - self.share)))
 
 
 def _every_path(

@@ -154,6 +154,8 @@ def advance(
     striking = next((clock for clock in clocks if not clock.left(fighter)), None)
     if striking is None:
         return None
+    if striking is BLEEDING and fighter.merging:
+        fighter.ticks_left = seconds // BLEEDING.period
     over = only == "harm" and step == seconds and isinstance(striking, Fire) and len(clocks) == 1
     later = None if over else then(advance, seconds - step, rest=rest, lull=lull, only=only, last=last)
     return in_order(then(_ring, striking), later)
