@@ -60,13 +60,18 @@ async def test_a_burst_with_real_dice_names_each_hit_and_tells_the_attacker_of_a
     await expect(ann.cards.last).not_to_contain_text("Waiting for")
 
 
-async def test_a_defense_stands_as_it_was_rolled_and_a_status_switched_since_is_kept(table):
-    hero, orc = fighter(table, "Ann", "ann", hp=60), fighter(table, "Orc", melee=[CLUB])
+async def hit_while_prone_and_then_stood_up(table, hp):
+    hero, orc = fighter(table, "Ann", "ann", hp=hp), fighter(table, "Orc", melee=[CLUB])
     gm, ann = await sit_down(table, "ann")
     await gm.toggle(hero, "prone", True)
     await attack(gm, orc, hero, "Club")
     await throw(ann, "Dodge (6)", 3, 3, 2)
     await ann.toggle(hero, "prone", False)
+    return gm, ann, hero, orc
+
+
+async def test_a_defense_stands_as_it_was_rolled_and_a_status_switched_since_is_kept(table):
+    gm, ann, hero, orc = await hit_while_prone_and_then_stood_up(table, hp=60)
     await gm.type_dice(5)
     await expect(gm.cards.last).to_contain_text("fails to dodge (8 against 6)")
     assert await gm.hp(hero) == 55
@@ -76,12 +81,7 @@ async def test_a_defense_stands_as_it_was_rolled_and_a_status_switched_since_is_
 
 
 async def test_someone_who_is_stood_up_before_the_damage_is_still_knocked_down_by_it(table):
-    hero, orc = fighter(table, "Ann", "ann", hp=12), fighter(table, "Orc", melee=[CLUB])
-    gm, ann = await sit_down(table, "ann")
-    await gm.toggle(hero, "prone", True)
-    await attack(gm, orc, hero, "Club")
-    await throw(ann, "Dodge (6)", 3, 3, 2)
-    await ann.toggle(hero, "prone", False)
+    gm, ann, hero, _ = await hit_while_prone_and_then_stood_up(table, hp=12)
     await gm.type_dice(7)
     await ann.type_dice(14)
     await expect(gm.cards.last).to_contain_text("stunned")

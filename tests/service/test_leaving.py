@@ -20,7 +20,7 @@ from tests.fight.simulating import endless
 from tests.service.test_limits import BLOW, HEAVY
 from tests.support import rpc
 
-ENDLESS = [HEAVY] * 100  # minutes of work
+ENDLESS = [HEAVY] * 100  # about a minute of work
 LIGHT = rpc("gurps.odds", BLOW["params"])
 
 

@@ -14,8 +14,9 @@ from knockdown.service import limits
 from tests.support import AVERAGE, HJALMARR, ROOT, TWO_BLOWS, Service, blow, refusal, rpc, run_cli
 
 BLOW = rpc("gurps.resolve", {"combatant": HJALMARR, "events": TWO_BLOWS})
+# Most of the budget, so that it is still running after a few other calls have come and gone.
 HEAVY = rpc(
-    "gurps.odds", {"combatant": {"hp_max": 40, "ht": 12}, "events": [blow(damage="2d cut", location="random")] * 2}
+    "gurps.odds", {"combatant": {"hp_max": 40, "ht": 12}, "events": [blow(damage="2d cut", location="random")] * 6}
 )
 
 
@@ -72,6 +73,12 @@ async def test_a_client_that_has_stopped_reading_is_dropped(http, monkeypatch):
             while not any(line["event"] == "disconnected" for line in logged):  # noqa: ASYNC110
                 await asyncio.sleep(0.05)
     assert len([message async for message in deaf]) < 600
+
+
+def test_the_heavy_question_is_heavy(budgets):
+    """If the odds get so much faster, the tests that use it become races: give it more blows."""
+    knockdown.call(HEAVY["method"], HEAVY["params"])
+    assert budgets[-1].spent > budgets[-1].most / 2
 
 
 async def test_odds_stop_when_whoever_asked_has_gone():
