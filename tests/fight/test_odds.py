@@ -85,6 +85,13 @@ def test_a_burst_whose_hits_cost_ever_more_is_refused_part_way(budgets):
     assert budgets[-1].spent < scene.MAX_FIGHT_ODDS_WORK / 2
 
 
+def test_a_burst_that_is_nearly_counted_is_not_given_up_for_the_pace_of_its_paths(budgets):
+    rifle = {**GUN, "damage": "6d pi", "rof": 12, "shots": 30, "skill": 17}
+    fight = duel(ann={**ANN, "weapons": [rifle]}, orc={**ORC, "weapons": [SWORD], "dr": 4})
+    assert odds(fight, attack(shots=12, distance=2, location="random"))["sampled"] is None
+    assert budgets[-1].spent > 0.75 * scene.MAX_FIGHT_ODDS_WORK
+
+
 def test_many_paths_that_fit_are_not_given_up(budgets):
     assert odds(duel(), attack(2, location="random"))["sampled"] is None
     assert budgets[-1].spent > scene.MAX_FIGHT_ODDS_WORK / 2
