@@ -71,10 +71,10 @@ def test_a_long_burst_costs_little_more_than_its_most_hits(budgets):
     assert budgets[-1].spent < 25_000  # each number of hits from the start takes three times that
 
 
-def test_too_many_paths_are_refused_before_the_budget_is_spent(budgets):
+def test_a_double_at_random_locations_stops_at_the_budget_of_any_odds(budgets):
     fight = duel(orc={**ORC, "weapons": [SWORD]})
     assert refusal("fight.odds", fight=fight, commands=[attack(2, location="random")]).code == OVER_LIMIT
-    assert budgets[-1].spent < scene.MAX_FIGHT_ODDS_WORK / 3
+    assert budgets[-1].spent < 1.02 * scene.MAX_ODDS_WORK
 
 
 def test_a_burst_whose_hits_cost_ever_more_is_refused_part_way(budgets):
@@ -82,23 +82,23 @@ def test_a_burst_whose_hits_cost_ever_more_is_refused_part_way(budgets):
     fight = duel(ann={**ANN, "weapons": [rifle]}, orc={**ORC, "weapons": [SWORD], "hp_max": 40, "dr": 4})
     burst = attack(shots=12, distance=2, location="random")
     assert refusal("fight.odds", fight=fight, commands=[burst]).code == OVER_LIMIT
-    assert budgets[-1].spent < scene.MAX_FIGHT_ODDS_WORK / 2
+    assert budgets[-1].spent < 0.7 * scene.MAX_ODDS_WORK
 
 
-def test_a_burst_that_is_nearly_counted_is_not_given_up_for_the_pace_of_its_paths(budgets):
+def test_a_long_burst_at_random_locations_that_nearly_fills_the_budget_is_not_given_up(budgets):
     rifle = {**GUN, "damage": "6d pi", "rof": 12, "shots": 30, "skill": 17}
     fight = duel(ann={**ANN, "weapons": [rifle]}, orc={**ORC, "weapons": [SWORD], "dr": 4})
     assert odds(fight, attack(shots=12, distance=2, location="random"))["sampled"] is None
-    assert budgets[-1].spent > 0.75 * scene.MAX_FIGHT_ODDS_WORK
+    assert budgets[-1].spent > 0.75 * scene.MAX_ODDS_WORK
 
 
-def test_many_paths_that_fit_are_not_given_up(budgets):
-    assert odds(duel(), attack(2, location="random"))["sampled"] is None
-    assert budgets[-1].spent > scene.MAX_FIGHT_ODDS_WORK / 2
+def test_a_deadly_double_at_one_part_is_exact():
+    fight = duel(ann={**ANN, "weapons": [{**SWORD, "damage": "3d+1 cut"}]}, orc={**ORC, "weapons": [SWORD]})
+    assert odds(fight, attack(2, location="neck"))["sampled"] is None
 
 
 def test_a_sample_counts_the_hits_on_someone_who_is_dead_already(monkeypatch):
-    monkeypatch.setattr(scene, "MAX_FIGHT_ODDS_WORK", 1)
+    monkeypatch.setattr(scene, "MAX_ODDS_WORK", 1)
     monkeypatch.setattr(sampling, "MAX_SAMPLE_WORK", 30_000)
     hose = {**GUN, "damage": "20d pi", "rof": 100, "rcl": 1, "shots": 100, "skill": 200}
     asked = {"fight": duel(ann={**ANN, "weapons": [hose]}), "commands": [attack(shots=100, distance=2)]}
@@ -182,7 +182,7 @@ def test_past_the_budget_a_sample_says_so(monkeypatch):
     fight = duel()
     exact = odds(fight, attack())
     assert odds(fight, attack(), sample=True) == exact
-    monkeypatch.setattr(scene, "MAX_FIGHT_ODDS_WORK", 100)
+    monkeypatch.setattr(scene, "MAX_ODDS_WORK", 100)
     monkeypatch.setattr(sampling, "MAX_SAMPLE_RUNS", 300)
     error = refusal("fight.odds", fight=fight, commands=[attack()])
     assert (error.code, "`sample: true`" in error.message) == (OVER_LIMIT, True)

@@ -58,8 +58,9 @@ def traveller(pick):
 
     sheet = {"full": {"str": pick.randint(3, 8), "dex": pick.randint(3, 8), "end": pick.randint(3, 6)}}
     sheet |= some(pick, stats=[{"str": 3, "dex": 2, "end": 3}], armor=[{"rigid": 1}, {"flexible": 1}])
-    later = [hit(), hit(), hit(), ROUND, ROUND, wait(pick, 20, 700), {"kind": "combat_end"}]
+    later = [hit(), hit(), hit(), ROUND, ROUND, wait(pick, 20, 70, 700, 11_000), {"kind": "combat_end"}]
     options = some(pick, base=["cepheus"], stopping_power=[True], amputation=["auto"], severity=["total"])
+    options |= some(pick, drop_check=[True])
     return (
         sheet,
         [hit(), *pick.sample(later, pick.randint(1, 2))],

@@ -74,6 +74,7 @@ def cripple(part):
 
 MAN, WAIT = {"hp_max": 6, "ht": 10, "dx": 10, "dodge": 8}, {"kind": "time", "seconds": 1}
 SPIDER, HEAL = {**MAN, "legs": 4}, {"kind": "heal", "amount": 9}
+NUMBING = blow(injury=1, location="left arm", critical=True)
 LATER_READS = {
     "two eyes blind": ("gurps", MAN, [cripple("left eye"), cripple("right eye")]),
     "legs are counted": ("gurps", SPIDER, [cripple("leg"), cripple("leg"), *TURN]),
@@ -90,6 +91,9 @@ LATER_READS = {
     "off balance does nothing": ("gurps", {**MAN, "hp": 0}, [blow(injury=1, location="face", critical=True), *TURN]),
     "a blackout's end": ("d6", {"con": "1D"}, [blow(damage=5, location="brain"), {**WAIT, "seconds": 420}]),
     "armor on some rows": ("traveller", {**TRAVELLER, "armor": {"rigid": 1, "covers": [11, 35]}}, [blow(damage="1D")]),
+    "a numb arm is then crippled": ("gurps", MAN, [NUMBING, cripple("left arm"), {**WAIT, "seconds": 9}]),
+    "legs on each side add up": ("gurps", {**MAN, "legs": 6}, [cripple("left leg"), cripple("right leg")] * 2),
+    "a jarring blow to the face": ("gurps", {**MAN, "hp_max": 30}, [blow(damage="1d cr", location="face")] * 2),
     "bleeding": ("traveller", {"full": {"str": 4, "dex": 4, "end": 4}}, [blow(damage=5), {**WAIT, "seconds": 40}]),
 }
 
@@ -112,3 +116,37 @@ def test_a_burst_is_followed_one_hit_after_another(hits, more):
 def test_what_a_later_rule_reads_is_not_blurred(name):
     ruleset, combatant, events = LATER_READS[name]
     assert agrees(ruleset, {"combatant": combatant, "events": events}, 20_000)
+
+
+def hit(damage, row=61):
+    return blow(damage=damage, location=row)
+
+
+UNEVEN, HURT = {"str": 9, "dex": 3, "end": 6}, {"str": 2, "dex": 3, "end": 5}
+CEPHEUS, LONG = {"base": "cepheus"}, {**WAIT, "seconds": 11_000}
+NAMED_STATS = {
+    "none is named": ({}, {}, [hit("1D"), hit("2D"), LONG]),
+    "keeping hold is by DEX": ({}, {"drop_check": True}, [hit("1D"), hit("1D", 15), hit("1D")]),
+    "standing is by END": ({}, {"stopping_power": True}, [hit("1D"), hit("1D")]),
+    "damage in order": ({"stats": HURT}, {"allocation": "in_order"}, [hit("1D"), hit("1D")]),
+    "Cepheus asks if every stat is damaged": ({}, CEPHEUS, [hit("1D"), hit("1D"), hit("1D")]),
+    "Cepheus wakes by END": (
+        {"stats": {**HURT, "dex": 2}, "conditions": ["unconscious"]},
+        CEPHEUS,
+        [{**WAIT, "seconds": 60}],
+    ),
+    "waking heals each stat": ({"stats": {**HURT, "dex": 1}}, {}, [hit("1D"), LONG, hit("1D")]),
+    "waking makes a stat of 1 whole": (
+        {"full": {"str": 1, "dex": 1, "end": 3}, "stats": {"str": 1, "dex": 0, "end": 0}},
+        {},
+        [LONG],
+    ),
+    "the tabletop names the stat": ({"stats": HURT}, {}, [blow(lost={"str": 2}, location=61)]),
+    "so does healing": ({"stats": HURT}, {}, [{"kind": "heal", "amount": {"dex": 3}}, hit("2D")]),
+}
+
+
+@pytest.mark.parametrize("name", NAMED_STATS)
+def test_travellers_stats_are_told_apart_where_a_rule_names_one(name):
+    sheet, options, events = NAMED_STATS[name]
+    assert agrees("traveller", {"combatant": {"full": UNEVEN, **sheet}, "events": events, "options": options}, 50_000)

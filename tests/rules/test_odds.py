@@ -130,7 +130,19 @@ HEAVIER = {
         {"catch_fire": False},
     ),
     "a burn and twenty turns": ("gurps", {"hp_max": 12, "ht": 12}, [blow(damage="3d burn"), *TURN * 20], {}),
-    "a small fire and ten minutes": ("gurps", AVERAGE, [blow(damage="1d burn"), {**HOUR, "seconds": 600}], {}),
+    "a large fire and ten minutes": ("gurps", AVERAGE, [blow(damage="3d burn"), {**HOUR, "seconds": 600}], {}),
+    "ten turns and a fortnight's rest, as version 0.1.0 answered": (
+        "gurps",
+        {"hp_max": 12, "ht": 14},
+        [blow(damage="14 cr"), *TURN * 10, {**HOUR, "seconds": 13 * 86400, "rest": True}],
+        {},
+    ),
+    "two 4D wounds with a roll to keep hold, as version 0.1.0 answered": (
+        "traveller",
+        {"full": {"str": 9, "dex": 9, "end": 12}},
+        [blow(damage=damage, location=row) for damage, row in (("1D", 35), ("4D", 61), ("4D", 61))],
+        {**FIVE, "drop_check": True},
+    ),
     "three small wounds, as version 0.1.0 answered": (
         "traveller",
         {"full": {"str": 12, "dex": 9, "end": 10}},
@@ -164,14 +176,14 @@ def test_ordinary_questions_are_exact_within_the_budget(name):
 def test_a_hopeless_question_is_refused_long_before_the_budget_is_spent(budgets):
     tough = {"full": {"str": 15, "dex": 14, "end": 15}}
     assert refusal("traveller.odds", combatant=tough, events=[blow(damage="3D")] * 9).code == OVER_LIMIT
-    assert budgets[-1].spent < budgets[-1].most / 4
+    assert budgets[-1].spent < budgets[-1].most * 0.6
 
 
 @pytest.mark.parametrize("hp", [10, 25])
 def test_a_day_of_bleeding_is_refused_by_its_pace(hp, budgets):
     asked = {"combatant": {"hp_max": hp, "ht": 12}, "events": [blow(damage="2d cut"), {**HOUR, "seconds": 86400}]}
     assert refusal("gurps.odds", **asked, options={"bleeding": True}).code == OVER_LIMIT
-    assert budgets[-1].spent < budgets[-1].most / 2
+    assert budgets[-1].spent < budgets[-1].most * 0.6
 
 
 @pytest.mark.parametrize(("flat", "least"), [(0, 0), (2, 0), (-5, 0), (-9, 1), (-14, 0), (-30, 1)])

@@ -16,7 +16,7 @@ from tests.support import AVERAGE, HJALMARR, ROOT, TWO_BLOWS, Service, blow, ref
 BLOW = rpc("gurps.resolve", {"combatant": HJALMARR, "events": TWO_BLOWS})
 # Most of the budget, so that it is still running after a few other calls have come and gone.
 HEAVY = rpc(
-    "gurps.odds", {"combatant": {"hp_max": 40, "ht": 12}, "events": [blow(damage="2d cut", location="random")] * 6}
+    "gurps.odds", {"combatant": {"hp_max": 40, "ht": 12}, "events": [blow(damage="4d cut", location="random")] * 6}
 )
 
 

@@ -1,24 +1,19 @@
 """What one question may cost. Work is counted and never timed, so a question is refused on every machine or on none."""
 
-from knockdown.engine.limits import MAX_ODDS_WORK_BY_FACES
 from knockdown.engine.throws import EveryThrow, TooMuchWorkError
 
 STEPS_PER_PAUSE = 300
-STEPS_BEFORE_GUESSING = 45_000
-MOVES_PER_STEP = 24  # making a known change to a world takes about this much less time than a step of the rules
+STEPS_BEFORE_GUESSING = 50_000
+MOVES_PER_STEP = 20  # making a known change to a world takes about this much less time than a step of the rules
 
 
 class Budget:
     """`source` counts the steps of the rules. The rest is counted in `moves`."""
 
     def __init__(self, source: EveryThrow, most: int) -> None:
-        self.source, self._usual = source, most
+        self.source, self.most = source, most
         self.moves, self._pause_at = 0, STEPS_PER_PAUSE
         self.encores = 0  # how often the work at hand is still to be repeated, as for the later hits of a burst
-
-    @property
-    def most(self) -> int:
-        return MAX_ODDS_WORK_BY_FACES if self.source.has_read_faces else self._usual
 
     @property
     def spent(self) -> int:
@@ -34,22 +29,18 @@ class Budget:
         self.expect(0)
         self._pause_at = self.spent + STEPS_PER_PAUSE
 
-    def expect(self, moves: int) -> None:
+    def expect(self, steps: int) -> None:
         """Gives up now if so many more would pass the budget."""
-        if self.spent + moves // MOVES_PER_STEP > self.most:
+        if self.spent + steps > self.most:
             raise TooMuchWorkError
 
-    def guess(self, steps: int) -> None:
-        """Gives up early if about so many more would pass the budget.
+    def foresee(self, so_far: int, rest: int) -> None:
+        """Gives up early if about so many steps for the `rest` of the work at hand, and its encores, would not fit.
 
-        While the refusal would still be prompt without it, a guess does not count.
+        The dead cost nothing later, so half counts. While a refusal would be very prompt without it, no guess does.
         """
         if self.spent > STEPS_BEFORE_GUESSING:
-            self.expect(MOVES_PER_STEP * steps)
-
-    def foresee(self, so_far: int, rest: int) -> None:
-        """Guesses at the `rest` of the work at hand, and its encores. The dead cost nothing later, so half counts."""
-        self.guess((rest + self.encores * (so_far + rest)) // 2)
+            self.expect((rest + self.encores * (so_far + rest)) // 2)
 
 
 class Countdown:

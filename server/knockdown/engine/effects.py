@@ -4,7 +4,8 @@ from operator import itemgetter
 
 from msgspec import Struct
 
-from knockdown.engine.stages import Stage, handed_on
+from knockdown.engine.limits import MAX_SECONDS
+from knockdown.engine.stages import Stage, handed_on, seconds_left
 from knockdown.engine.worlds import sixes
 
 Stack = tuple["Node", ...]
@@ -34,43 +35,56 @@ class Effect(Struct, eq=False):
 
 def effect_of(paths: list[Path], world: int, read: int) -> Effect:
     """Paths that end alike become one change."""
-    most, seen, passes_on = max(map(_power, paths)), world & read, False
+    most = max(map(_power, paths)) if len(paths) > 1 else paths[0][4]
+    seen, unread, passes_on = world & read, ~read, False
     changes: dict[tuple[Stack, int, int], int] = {}
     for onward, slots, put, ways, power in paths:
         # The slots that were read are known, so paths need not differ in which of those they touched.
-        keep, put = ~(slots | read), put | seen & ~slots
-        if put == seen and keep == ~read:
+        keep = ~slots
+        if read:
+            keep, put = keep & unread, put | seen & keep if seen else put
+        if put == seen and keep == unread:
             keep, put, passes_on = ALL, 0, passes_on or bool(onward)
         change = onward, keep, put
         changes[change] = changes.get(change, 0) + (ways if power == most else ways * sixes(most - power))
     return Effect(changes, most, read, passes_on)
 
 
-class Known(dict[int, dict[int, Effect]]):
-    """Effects, by the slots that were read and then by what those held."""
-
-    __slots__ = ()
-
-    def find(self, world: int) -> Effect | None:
-        for read in self:
-            if effect := self[read].get(world & read):
-                return effect
-        return None
-
-    def keep(self, world: int, effect: Effect, read_before: int = 0) -> Effect:
-        read = effect.read | read_before
-        self.setdefault(read, {})[world & read] = effect
-        return effect
+Known = dict[int, dict[int, Effect]]
+"""Effects, by the slots that were read and then by what those held."""
 
 
-class Node:
+def find(known: Known, world: int) -> Effect | None:
+    for read in known:
+        if effect := known[read].get(world & read):
+            return effect
+    return None
+
+
+def remember(known: Known, world: int, effect: Effect, read_before: int = 0) -> Effect:
+    read = effect.read | read_before if read_before else effect.read
+    if read in known:
+        known[read][world & read] = effect
+    else:
+        known[read] = {world & read: effect}
+    return effect
+
+
+class Node(Struct, eq=False):
     """A stage, with its effects: `alone`, and `onward` through whatever follows until something has changed.
 
     Those in `onward` may be a later stage's. The ones that start here are also in `merged`.
     """
 
-    __slots__ = ("alone", "hands_on", "merged", "number", "onward", "stage")
+    stage: Stage
+    rank: int  # the lowest is taken first
+    hands_on: bool
+    alone: Known = {}
+    onward: Known = {}
+    merged: Known = {}
 
-    def __init__(self, stage: Stage, number: int) -> None:
-        self.stage, self.number, self.alone, self.onward, self.merged = stage, number, Known(), Known(), Known()
-        self.hands_on = stage.function is handed_on
+
+def node_for(stage: Stage, met_before: int) -> Node:
+    """Stages rank in the order that they were met, and then the waits in the order of time."""
+    left = seconds_left(stage)
+    return Node(stage, met_before if left is None else 2 * MAX_SECONDS - left, stage.function is handed_on)

@@ -21,6 +21,10 @@ class State(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False, ta
     v: int
     conditions: Annotated[tuple[Name, ...], SHORT_LIST] = ()  # sorted, so that equal states give equal bytes
 
+    def among(self, conditions: frozenset[str]) -> frozenset[str]:
+        """Those of them that it has. The odds of a fight fork less for this than for a look at them all."""
+        return conditions.intersection(self.conditions)
+
     def with_only(self, kept: tuple[str, ...]) -> Self:
         """A new state, with every other field at its default. To the odds, this reads none of them."""
         return type(self)(self.v, **{name: getattr(self, name) for name in kept})

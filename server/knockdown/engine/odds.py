@@ -38,8 +38,8 @@ def odds(ruleset: Ruleset, request: Any) -> Job[Odds]:
 
 
 def _exact(ruleset: Ruleset, request: Any, bout: Bout[Any], budget: Budget) -> Job[Odds]:
-    walk, spread, source = Walk(bout, budget, bout.look_ahead(request.events)), Spread({0: 1}), budget.source
     events = [replace(event, id=None) if event.id is not None else event for event in request.events]
+    walk, spread, source = Walk(bout, budget, bout.look_ahead(events)), Spread({0: 1}), budget.source
     to_come: dict[object, int] = defaultdict(int)
     for event in events:
         to_come[event] += 1

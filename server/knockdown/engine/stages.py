@@ -13,6 +13,7 @@ B = TypeVar("B")  # the ruleset's bout
 First = TypeVar("First")
 Handed = TypeVar("Handed")
 Later = TypeVar("Later")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class Stage(Struct, frozen=True, gc=False):
@@ -35,6 +36,19 @@ Next: TypeAlias = Stage | None
 def then(function: Callable[Concatenate[B, P], Next], /, *arguments: P.args, **named: P.kwargs) -> Stage:
     """Next comes `function(bout, ...)`."""
     return Stage(function, arguments, tuple(named.items()) if named else ())
+
+
+_COUNTDOWNS: set[Callable[..., Next]] = set()
+
+
+def counts_down(function: Function) -> Function:
+    """Marks a stage whose first argument is the seconds left. The odds take the earliest first, so that states meet."""
+    _COUNTDOWNS.add(function)
+    return function
+
+
+def seconds_left(stage: Stage) -> int | None:
+    return stage.arguments[0] if stage.function in _COUNTDOWNS else None
 
 
 def in_order(*stages: Next) -> Next:

@@ -4,7 +4,6 @@ All dice have six sides, so a chance is a whole number of ways out of a power of
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -39,7 +38,9 @@ def fork_of(dice: Dice, sort: Sort | None, by_faces: bool) -> Fork:
     if by_faces:
         return _by_faces(dice, sort)
     totals, power = dice.chances()
-    groups = _grouped((sort(total) if sort else total, total, ways) for total, ways in totals.items())
+    if sort is None:
+        return Fork([(total, None, ways) for total, ways in totals.items()], power)
+    groups = _grouped(zip(map(sort, totals), totals, totals.values(), strict=True))
     return Fork([(total, None, ways) for total, ways in groups.values()], power)
 
 
@@ -79,7 +80,6 @@ class EveryThrow:
         self.forks: list[Fork] = []
         self.depth, self.ways, self.power = 0, 1, 0
         self.work = 0
-        self.has_read_faces = False
         self._paid: set[Sort | None] = set()
         self._starts = {key[:end] for key in self.given for end in range(len(key) + 1) if key[end : end + 1] in "."}
 
@@ -116,7 +116,6 @@ class EveryThrow:
             self.path.append(0)
             if fork.work and sort not in self._paid:
                 self._paid.add(sort)
-                self.has_read_faces = True
                 self.work += fork.work // FACES_PER_STEP
         branches, power, _ = self.forks[self.depth]
         roll.total, roll.faces, ways = branches[self.path[self.depth]]
@@ -131,13 +130,6 @@ class EveryThrow:
             self.path.append(0)
         self.depth += 1
         return self.path[self.depth - 1]
-
-    def share_walked(self) -> Fraction:
-        """Of all the paths, roughly: each fork's branches are taken to be of one size."""
-        walked, whole = 0, 1
-        for taken, fork in zip(self.path, self.forks, strict=True):
-            walked, whole = walked * len(fork.branches) + taken, whole * len(fork.branches)
-        return Fraction(walked, whole)
 
     def rewind(self) -> None:
         """To run the same path again."""

@@ -6,21 +6,25 @@ holds for every world that agrees in those fields, so for them it is not run aga
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
+from functools import reduce
 from heapq import heappop, heappush
 from itertools import count
+from operator import or_
 from typing import Any
 
 from knockdown.engine.bout import Bout
-from knockdown.engine.budget import Budget, Countdown
-from knockdown.engine.effects import ALL, Effect, Node, Path, Stack, effect_of
+from knockdown.engine.budget import MOVES_PER_STEP, Budget, Countdown
+from knockdown.engine.effects import ALL, Effect, Node, Path, Stack, effect_of, find, node_for, remember
 from knockdown.engine.ruleset import Job
 from knockdown.engine.stages import Stage, parts_of, with_handed
 from knockdown.engine.worlds import INJURY_BITS, TOTALS, Fields, Spread, sixes
 
 STEPS_TO_JUDGE_BY = 5_000  # of one stage, before its pace says what the rest of it will cost
 FEW = 5  # ways that things may stand, while an event has not yet fanned out
-Alike = dict[Effect, list[tuple[int, int]]]
-"""Worlds and their ways, by what a stage does to them."""
+Group = list[tuple[int, int]]
+"""Worlds and their ways."""
+Alike = dict[Effect, Group]
+"""By what a stage does to them."""
 
 
 class Waiting(dict[Stack, Spread]):
@@ -33,7 +37,7 @@ class Waiting(dict[Stack, Spread]):
 
     def __missing__(self, stack: Stack) -> Spread:
         # What is furthest in goes first, so that worlds wait for each other where their paths join.
-        heappush(self.queue, (-len(stack), stack[0].number, next(self._arrivals), stack))
+        heappush(self.queue, (-len(stack), stack[0].rank, next(self._arrivals), stack))
         spread = self[stack] = Spread({})
         return spread
 
@@ -48,6 +52,20 @@ def _length_of_series(stack: Stack) -> int:
     while length < len(stack) and stack[length] is stack[1]:
         length += 1
     return length if length > 2 or (len(stack) > 1 and stack[0] is stack[1]) else 0
+
+
+class _Stripped(dict[int, Group]):
+    """A group, by the slots that are kept. Worlds that differ only in what is overwritten, as by death, are one."""
+
+    def __init__(self, group: Group) -> None:
+        self[ALL] = group
+
+    def __missing__(self, keep: int) -> Group:
+        left: dict[int, int] = defaultdict(int)
+        for world, ways in self[ALL]:
+            left[world & keep] += ways
+        group = self[keep] = list(left.items())
+        return group
 
 
 class Walk:
@@ -97,7 +115,7 @@ class Walk:
 
     def _singly(self, stack: Stack, world: int, ways: int, power: int, waiting: Waiting) -> Job[None]:
         """Takes one world one stage on. If it fans out there, all that follows is kept for the next to come."""
-        effect = stack[0].alone.find(world) or (yield from self._alone(stack[0], world))
+        effect = find(stack[0].alone, world) or (yield from self._alone(stack[0], world))
         if len(effect.changes) <= FEW:
             yield from self._move({effect: [(world, ways)]}, power, stack[1:], waiting)
             return
@@ -129,57 +147,78 @@ class Walk:
         stacks = self._stacks[self._keyed]
         stack = stacks.get(stage)
         if stack is None:
-            parts = parts_of(stage)
-            stack = stacks[stage] = sum(map(self._stack, parts), ()) if parts else (Node(stage, len(stacks)),)
+            stack = ()
+            for part in parts_of(stage):
+                stack += self._stack(part)
+            stack = stacks[stage] = stack or (node_for(stage, len(stacks)),)
         return stack
 
     def _sort(self, spread: Spread, node: Node) -> Job[Alike]:
         alike: Alike = defaultdict(list)
-        find, budget = node.onward.find, self.budget
-        budget.moves += 4 * len(spread.worlds)
+        groups: dict[int, Group] = {}  # the same, by what is held in all the slots that any of the effects has read
+        known, budget, read, masks = node.onward, self.budget, 0, 0
+        budget.moves += len(spread.worlds)
         began, found, judge_at = budget.spent, 0, STEPS_TO_JUDGE_BY
         for each in spread.worlds.items():
-            effect = find(each[0])
-            if effect is None:
-                effect, found = (yield from self._onward(node, each[0])), found + 1
-                if (cost := budget.spent - began) > judge_at:
-                    unknown = {world & effect.read for world in spread.worlds if not find(world)}
-                    budget.foresee(cost, cost * len(unknown) // found)
-                    judge_at += STEPS_TO_JUDGE_BY
-            alike[effect].append(each)
+            group = groups.get(each[0] & read)
+            if group is None:
+                budget.moves += 5
+                effect = find(known, each[0])
+                if effect is None:
+                    effect, found = (yield from self._onward(node, each[0])), found + 1
+                    if (cost := budget.spent - began) > judge_at:
+                        unknown = {world & effect.read for world in spread.worlds if not find(known, world)}
+                        budget.foresee(cost, cost * len(unknown) // found)
+                        judge_at += STEPS_TO_JUDGE_BY
+                if masks != len(known):
+                    groups, read, masks = {}, reduce(or_, known), len(known)
+                group = groups[each[0] & read] = alike[effect]
+            group.append(each)
         return alike
 
     def _move(self, alike: Alike, power: int, rest: Stack, waiting: Waiting) -> Job[None]:
         """Takes every world one stage on."""
         budget, most = self.budget, power + max([effect.power for effect in alike])
-        budget.expect(sum([len(effect.changes) * len(group) for effect, group in alike.items()]))
-        targets: dict[Stack, Spread] = {}
+        budget.moves += 2 * MOVES_PER_STEP
+        targets: dict[Stack, tuple[dict[int, int], int]] = {}
         for effect, group in alike.items():
+            scale, moves, stripped = sixes(most - power - effect.power), 0, None
+            if len(effect.changes) > FEW and len(group) > 1:
+                budget.expect(len(effect.changes) * len(group) // MOVES_PER_STEP)
+                stripped = _Stripped(group)
             for (onward, keep, put), ways in effect.changes.items():
                 target = targets.get(onward)
                 if target is None:
-                    target = targets[onward] = waiting[self._joined(onward, rest)].at_least(most)
-                worlds, scaled = target.worlds, ways * sixes(target.power - power - effect.power)
-                for world, chance in group:
-                    after = (world & keep) + put
-                    worlds[after] = worlds.get(after, 0) + chance * scaled
-            budget.moves += len(effect.changes) * len(group)
+                    spread = waiting[self._joined(onward, rest)].at_least(most)
+                    target = targets[onward] = spread.worlds, sixes(spread.power - most)
+                worlds, scaled = target[0], ways * scale * target[1]
+                if stripped is None:
+                    for world, chance in group:
+                        after = (world & keep) + put
+                        worlds[after] = worlds.get(after, 0) + chance * scaled
+                    moves += len(group)
+                else:
+                    for world, chance in (left := stripped[keep]):
+                        after = world + put
+                        worlds[after] = worlds.get(after, 0) + chance * scaled
+                    moves += len(left)
+            budget.moves += moves
             if budget.is_time_to_pause():
                 yield
 
     def _onward(self, node: Node, world: int) -> Job[Effect]:
         """Some stages only look, as at whether the target is dead. What follows need not be found again for each."""
         first, read = node, 0
-        effect = node.alone.find(world) or (yield from self._alone(node, world))
+        effect = find(node.alone, world) or (yield from self._alone(node, world))
         while later := effect.sole_successor():
             node, read = later, read | effect.read
-            effect = node.alone.find(world) or (yield from self._alone(node, world))
-            self.budget.moves += 6
+            effect = find(node.alone, world) or (yield from self._alone(node, world))
+            self.budget.moves += 3
             if self.budget.is_time_to_pause():
                 yield
         if effect.passes_on:
-            effect = node.merged.find(world) or (yield from self._merged(node, world))
-        return first.onward.keep(world, effect, read)
+            effect = find(node.merged, world) or (yield from self._merged(node, world))
+        return remember(first.onward, world, effect, read)
 
     def _merged(self, node: Node, world: int) -> Job[Effect]:
         """Many stages only roll, as for where a blow lands and how hard. Their paths merge before any world moves."""
@@ -189,14 +228,14 @@ class Walk:
         while unchanged:
             reached, most = [], 0
             for stack, chance in unchanged.items():
-                effect = stack[0].alone.find(world) or (yield from self._alone(stack[0], world))
+                effect = find(stack[0].alone, world) or (yield from self._alone(stack[0], world))
                 reached.append((stack[1:], chance, effect))
                 most = effect.power if effect.power > most else most
             unchanged, power = defaultdict(int), power + most
             for rest, chance, effect in reached:
                 read |= effect.read
                 scaled = chance * sixes(most - effect.power)
-                budget.moves += 2 * len(effect.changes) + 4
+                budget.moves += len(effect.changes) + 4
                 for (onward, keep, put), ways in effect.changes.items():
                     stack = self._joined(onward, rest) if rest else onward
                     if keep == ALL and not put and onward and not stack[0].hands_on:
@@ -205,31 +244,32 @@ class Walk:
                         paths.append((stack, ~keep, put, scaled * ways, power))
             if budget.is_time_to_pause():
                 yield
-        return node.merged.keep(world, effect_of(paths, world, read))
+        return remember(node.merged, world, effect_of(paths, world, read))
 
     def _alone(self, node: Node, world: int) -> Job[Effect]:
         """The only place where the rules are run."""
-        bout, source, fields, more = self.bout, self.source, self.fields, True
+        bout, source, budget, keyed = self.bout, self.source, self.budget, self._keyed is not None
         paths: list[Path] = []
-        read: set[int] = set()
+        fresh, more = self.fields.watched(self.fields, world, set()), True
         while more:
-            state = bout.state = fields.watched(fields, world, read)
-            bout.injury, bout.landed, bout.sends = 0, 0, ()
-            if self._keyed is not None:
-                source.resume(bout, state.rolled)
+            fresh.__dict__ = {}
+            bout.state, bout.injury, bout.landed, bout.sends = fresh, 0, 0, ()
+            if keyed:
+                source.resume(bout, fresh.rolled)
             left, state = node.stage.run(bout), bout.state
-            if self._keyed is not None:
+            if keyed:
                 state.rolled = source.rolled(bout)
             if bout.sends:
                 state.sent += tuple((sent.to, sent.event) for sent in bout.sends)
             slots, held = state.packed()
+            budget.moves += 2 * len(state.__dict__)  # a run that touches more fields is a longer one
             if bout.landed and self.counts_landings:
                 held += bout.landed << INJURY_BITS
             paths.append((self._stack(left) if left else (), slots, held + bout.injury, source.ways, source.power))
             more = source.next_path()
-            if self.budget.is_time_to_pause():
+            if budget.is_time_to_pause():
                 bout.news.clear()
                 bout.wounds.clear()
                 self._countdown.note(bout.ticks_left)
                 yield
-        return node.alone.keep(world, effect_of(paths, world, sum(read)))
+        return remember(node.alone, world, effect_of(paths, world, sum(fresh.read)))

@@ -100,7 +100,8 @@ class Watched:
             field = fields[name]
             code = field.codes.get(value)
             slots |= field.mask
-            held |= field.code(value) if code is None else code
+            if code != 0:  # most are as they were at the start
+                held |= field.code(value) if code is None else code
         if self.wiped:
             return slots | self.wiped, held | self.world & self.wiped & ~slots
         return slots, held

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from knockdown.engine.budget import MOVES_PER_STEP, STEPS_BEFORE_GUESSING, Budget
+from knockdown.engine.budget import MOVES_PER_STEP
 from knockdown.engine.errors import OVER_LIMIT, KnockdownError
 from knockdown.engine.odds import endings, tally
 from knockdown.engine.ruleset import Job
@@ -22,10 +22,7 @@ from knockdown.fight.play import Umpire
 from knockdown.fight.scene import FightScene
 from knockdown.fight.state import Fight
 
-STEPS_PER_COMMAND = 10  # what one run of a command costs, in steps of the budget
-FIRST_PATHS = 3  # they find what the rest reuse, so they say little of what those will cost
-PATHS_TO_JUDGE_BY = 10
-LATER_PACE = Fraction(2, 3)  # later paths have more to reuse
+STEPS_PER_COMMAND = 40  # what one run of a command costs, in steps of the budget
 
 
 class Order(NamedTuple):
@@ -128,29 +125,11 @@ def follow(
     return ends
 
 
-class _Pace:
-    """Tells the budget what the paths that are left may cost, by the pace of those that are done."""
-
-    def __init__(self, budget: Budget, path: EveryThrow) -> None:
-        self.budget, self.path = budget, path
-        self.walked, self.spent, self.share = 0, 0, Fraction()
-
-    def note_path(self) -> None:
-        self.walked += 1
-        if self.walked == FIRST_PATHS:
-            self.spent, self.share = self.budget.spent, self.path.share_walked()
-        elif self.walked >= PATHS_TO_JUDGE_BY and self.budget.spent > STEPS_BEFORE_GUESSING:
-            cost, share = self.budget.spent - self.spent, self.path.share_walked()
-            if cost > self.spent:  # or the first paths were the work, as in a burst
-                self.budget.guess(int(LATER_PACE * cost * (1 - share) / (share - self.share)))
-
-
 def _every_path(
     umpire: Forecaster, findings: Findings, fight: Fight, orders: Sequence[Order], only: Sequence[str]
 ) -> Job[Ends]:
     ends, path, budget = Ends(), EveryThrow(findings.throws.given), findings.budget
     done = 0  # commands that left nothing to chance, which `fight` has taken in
-    pace = _Pace(budget, path)
     while True:
         scene = OpenScene(findings, fight, path)
         try:
@@ -173,7 +152,6 @@ def _every_path(
         if not path.next_path():
             ends.met = path.met | findings.throws.met
             return ends
-        pace.note_path()
 
 
 def _step(umpire: Forecaster, scene: OpenScene, order: Order, ends: Ends) -> None:

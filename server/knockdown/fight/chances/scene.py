@@ -4,7 +4,7 @@ No fighter's rules read another's state, so on a path each fighter is a `Lot` of
 only where the fight needs to know: what one sent to another, or a field of a state that is looked at.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from typing import Any
 
@@ -13,7 +13,7 @@ from msgspec import json
 from knockdown.engine.bout import Bout
 from knockdown.engine.budget import Budget
 from knockdown.engine.errors import invalid
-from knockdown.engine.limits import MAX_FIGHT_ODDS_WORK
+from knockdown.engine.limits import MAX_ADVICE_WORK, MAX_ODDS_WORK
 from knockdown.engine.ruleset import Job
 from knockdown.engine.stages import in_order, then
 from knockdown.engine.throws import EveryThrow
@@ -48,7 +48,7 @@ class Findings:
     def __init__(self, opening: FightScene, given: Any, many: bool = False) -> None:
         self.opening, self.many = opening, many
         self.throws = FightThrows(given)
-        self.budget = Budget(self.throws, MAX_FIGHT_ODDS_WORK)
+        self.budget = Budget(self.throws, MAX_ADVICE_WORK if many else MAX_ODDS_WORK)
         self.lots: dict[Hashable, Lot] = {}  # as each fighter was at first
         self.whole: set[str] = set()  # those whose states must not be blurred
 
@@ -62,7 +62,10 @@ class _Undecided:
     def __getattr__(self, name: str) -> Any:
         if name != "conditions":
             self._scene.need_whole(self._who)
-        return self._scene.ask(self._who, name, None)
+        return self._scene.ask(self._who, name)
+
+    def among(self, conditions: frozenset[str]) -> Any:
+        return self._scene.ask(self._who, "conditions", frozenset.intersection, conditions)
 
 
 class OpenScene(FightScene):
@@ -107,7 +110,7 @@ class OpenScene(FightScene):
         return self.findings.opening.sheet(who) if self._is_as_at_first(who) else super().sheet(who)
 
     def conditions(self, who: str) -> Sequence[str]:
-        conditions: Sequence[str] = self.ask(who, "conditions", None) if who in self.lots else super().conditions(who)
+        conditions: Sequence[str] = self.ask(who, "conditions") if who in self.lots else super().conditions(who)
         return conditions
 
     def all_who_are(self, condition: str) -> Sequence[str]:
@@ -118,16 +121,16 @@ class OpenScene(FightScene):
 
     def _is_free_of(self, who: str, conditions: frozenset[str]) -> bool:
         if who in self.lots:
-            return bool(self.ask(who, "conditions", conditions))
+            return bool(self.ask(who, "conditions", frozenset.isdisjoint, conditions))
         return conditions.isdisjoint(self.conditions(who))
 
-    def ask(self, who: str, name: str, free_of: frozenset[str] | None) -> Any:
-        """A field's value on this path, or only whether it is `free_of` some."""
-        lot = self.lots[who]
-        if (name, free_of) not in lot.known:
+    def ask(self, who: str, name: str, compare: Callable[..., Hashable] | None = None, to: Hashable = None) -> Any:
+        """A field's value on this path, or only what `compare(to, value)` says of it."""
+        lot, question = self.lots[who], (name, compare, to)
+        if question not in lot.known:
             read = lot.walk.fields[name].of
-            lot.known[name, free_of] = lot.split((lambda world: free_of.isdisjoint(read(world))) if free_of else read)
-        return self._take(who, lot.known[name, free_of])
+            lot.known[question] = lot.split((lambda world: compare(to, read(world))) if compare else read)
+        return self._take(who, lot.known[question])
 
     def _take(self, who: str, parts: list[Part]) -> Any:
         part = parts[self.path.pick(len(parts))] if len(parts) > 1 else parts[0]

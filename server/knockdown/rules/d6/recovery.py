@@ -2,7 +2,7 @@
 
 from knockdown.engine.dice import TWO_DICE
 from knockdown.engine.names import counted, label_of
-from knockdown.engine.stages import Next, then
+from knockdown.engine.stages import Next, counts_down, then
 from knockdown.engine.wire import Event, Time
 from knockdown.engine.working import outcome_text
 from knockdown.rules.d6.victim import STUN_COUNTS_FOR, Victim
@@ -69,6 +69,7 @@ def _wake(v: Victim, rule: str) -> None:
     v.state.wake_in = 0
 
 
+@counts_down
 def _linger(v: Victim, seconds: int) -> Next:
     if not v.rolls_to_live():
         return None

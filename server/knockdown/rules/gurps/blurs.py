@@ -5,27 +5,45 @@ from functools import partial
 
 from knockdown.engine.bout import Blurs
 from knockdown.engine.wire import Event, RoundEnd, Time, TurnEnd
+from knockdown.rules.gurps.body import PLACES
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import crippling
 from knockdown.rules.gurps.lasting import clock, fire, healing
 from knockdown.rules.gurps.state import Crippling
 from knockdown.rules.gurps.wire import Attacked, Blow, Fall, Flames, Poison, TurnStart
 
-ONLY_HARM = (Blow, Fall, Flames, Poison, TurnStart, TurnEnd, RoundEnd, Time)
-"""None of these reads which arm is crippled, nor shock: time ends that before anyone rolls to put out a fire."""
+ONLY_HARM = frozenset((Blow, Fall, Flames, Poison, TurnStart, TurnEnd, RoundEnd, Time))
+"""What these do depends on nothing in hand, nor on which arm is crippled.
+
+Nor on shock: time ends that before anyone rolls to put out a fire.
+"""
+NEVER_READ = ("scars", "destroyed", "shock", "shock_doubled", "late_shock", "late_shock_doubled")
 SOME_PART = Crippling("", "", "permanent")
+AN_ARM = dict.fromkeys(("arm", "hand"), PLACES["right_arm"])
+A_LEG = dict.fromkeys(("leg", "foot"), PLACES["right_leg"])
 
 
-def blurs(fighter: Fighter, events: Sequence[Event]) -> Blurs:
-    if not (all(type(event) in ONLY_HARM for event in events) or _is_one_burst(fighter, events)):
+def look_ahead(fighter: Fighter, events: Sequence[Event]) -> Blurs:
+    """Also tells the fighter what the rules may pass over."""
+    kinds, state = [type(event) for event in events], fighter.state
+    fighter.ends_with_a_wait = kinds.count(Time) == 1 and kinds[-1] is Time
+    fighter.reels_by_the_rules = fighter.has("reeling") == (3 * state.hp < fighter.hp_max)
+    if not (ONLY_HARM.issuperset(kinds) or _is_one_burst(fighter, events)):
         return {}
     counts_legs = crippling.limb_count(fighter, "leg") > crippling.FALLS_AT_ONCE
-    time_passes = any(isinstance(event, TurnEnd | RoundEnd | Time) for event in events)
-    unread = ["scars", "destroyed", "shock", "shock_doubled", "late_shock", "late_shock_doubled"]
-    if not any(isinstance(event, TurnStart) for event in events):
-        unread.append("off_balance")
-    unread += _silent_clocks(fighter, events)
-    return {**dict.fromkeys(unread, _nothing), "crippled": partial(_cripplings, counts_legs, time_passes)}
+    time_passes = not {TurnEnd, RoundEnd, Time}.isdisjoint(kinds)
+    fighter.unread = {*NEVER_READ, *["off_balance"] * (TurnStart not in kinds), *_silent_clocks(fighter, events)}
+    if not time_passes:  # or it would matter whether a numb part is the very one that is then crippled
+        fighter.limbs_alike = AN_ARM if counts_legs else AN_ARM | A_LEG
+    if kinds[:1] == [Blow] and events[0] not in events[1:]:
+        fighter.opener = events[0]
+    held, gear = state.held, state.gear  # left as they are, since the defense against a burst reads them first
+    return {
+        **dict.fromkeys(sorted(fighter.unread), _nothing),
+        "held": lambda _: held,
+        "gear": lambda _: gear,
+        "crippled": partial(_cripplings, counts_legs, time_passes),
+    }
 
 
 def _silent_clocks(fighter: Fighter, events: Sequence[Event]) -> list[str]:

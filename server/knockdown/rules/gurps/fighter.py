@@ -4,13 +4,15 @@
 functions in the other files, and none is a method here.
 """
 
+from collections.abc import Collection, Mapping
+
 from knockdown.engine.bout import Bout
 from knockdown.engine.errors import unknown
 from knockdown.engine.memory import recall
 from knockdown.engine.telling import against
-from knockdown.engine.wire import Roll
+from knockdown.engine.wire import Event, Roll
 from knockdown.engine.working import Source
-from knockdown.rules.gurps.body import LOCATIONS, find_place, read_body
+from knockdown.rules.gurps.body import LOCATIONS, Place, find_place, read_body
 from knockdown.rules.gurps.citations import RULES
 from knockdown.rules.gurps.combat.weapons import Mode
 from knockdown.rules.gurps.conditions import CONDITIONS
@@ -31,6 +33,9 @@ class Fighter(Bout[State]):
         CONDITIONS[name].gained for name in ("prone", "berserk", "on_fire", "ablaze")
     )
     ends_with_a_wait = False  # for the odds: the last event is a `time`, and no other is
+    opener: Event | None = None  # for the odds: a blow that comes first and never again, so it meets only one state
+    unread: Collection[str] = ()  # for the odds: fields of the state that make no difference to the events to come
+    limbs_alike: Mapping[str, Place] = {}  # for the odds: by role, a part whose crippling does all that this one's does
     reels_by_the_rules = False  # for the odds: the GM has not overruled it, so only crossing the line changes it
 
     def __init__(self, request: Request, source: Source) -> None:

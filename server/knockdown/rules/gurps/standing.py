@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from knockdown.engine.bout import Blurs, Standing
 from knockdown.engine.names import counted
-from knockdown.engine.wire import Due, Event, Time
+from knockdown.engine.wire import Due, Event
 from knockdown.engine.working import Source
 from knockdown.rules.gurps import edits, points
-from knockdown.rules.gurps.blurs import blurs
+from knockdown.rules.gurps.blurs import look_ahead
 from knockdown.rules.gurps.combat import gear, present
 from knockdown.rules.gurps.combat.scores import modes_of
 from knockdown.rules.gurps.fighter import Fighter
@@ -43,9 +43,7 @@ class GurpsFighter(Fighter):
             self.explaining = True
 
     def look_ahead(self, events: Sequence[Event]) -> Blurs:
-        self.ends_with_a_wait = [type(event) is Time for event in events] == [False] * (len(events) - 1) + [True]
-        self.reels_by_the_rules = self.has("reeling") == (3 * self.state.hp < self.hp_max)
-        return blurs(self, events)
+        return look_ahead(self, events)
 
     def standing(self) -> Standing:
         state, figures, combatant = self.state, present.figures(self), self._written_out()

@@ -5,10 +5,11 @@ from knockdown.engine.describe import Entry, Toughness, describe, questions_amon
 from knockdown.engine.ruleset import Ruleset
 from knockdown.rules.traveller import attack, blow, clock, consciousness, recovery, wire
 from knockdown.rules.traveller.cards import TravellerCards
+from knockdown.rules.traveller.stats import STATS
 from knockdown.rules.traveller.styles import TravellerStyles
 from knockdown.rules.traveller.table import read_table
 from knockdown.rules.traveller.tactics import TravellerTactics
-from knockdown.rules.traveller.victim import STATS, Victim
+from knockdown.rules.traveller.victim import Victim
 
 _AVERAGE = {"full": {"str": 7, "dex": 7, "end": 7}}
 

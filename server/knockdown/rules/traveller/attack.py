@@ -17,7 +17,8 @@ from knockdown.engine.wire import Event, Modifier, Request
 from knockdown.engine.words import Words, ambiguous, number, unreadable
 from knockdown.engine.working import Purpose, Working, outcome_text
 from knockdown.rules.traveller.citations import RULES
-from knockdown.rules.traveller.victim import DEX, STR, Victim
+from knockdown.rules.traveller.stats import DEX, STR
+from knockdown.rules.traveller.victim import Victim
 from knockdown.rules.traveller.wire import Blow, Bonus, Weapon
 from knockdown.rules.traveller.written import read_attack
 

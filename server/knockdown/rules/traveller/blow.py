@@ -6,13 +6,14 @@ from typing import NamedTuple
 from msgspec.structs import astuple
 
 from knockdown.engine.dice import ONE_DIE, Dice
-from knockdown.engine.stages import Next, feeding, hand_on, then
+from knockdown.engine.stages import Next, Stage, feeding, hand_on, then
 from knockdown.engine.working import Sort, side_of
 from knockdown.rules.traveller import effects
 from knockdown.rules.traveller.damage import Damage, Threat, allocate, armor_worn, past_armor, roll_damage
+from knockdown.rules.traveller.stats import Triple
 from knockdown.rules.traveller.table import D66, ROWS, SEVERITIES, Location
-from knockdown.rules.traveller.victim import Triple, Victim
-from knockdown.rules.traveller.wire import Blow, Wound
+from knockdown.rules.traveller.victim import Victim
+from knockdown.rules.traveller.wire import Blow, Points, Wound
 from knockdown.rules.traveller.written import Attack, read_attack, read_location
 
 LOCATION_DICE = D66()
@@ -39,14 +40,18 @@ def blow(v: Victim, event: Blow) -> Next:
         v.tell(f"is hit{f' in the {v.table[row].part}' if row else ''} but is already dead")
         v.wounds.append(Wound(v.event, row, v.table[row].part if row else None))
         return None
+    return then(_land, event, attack, row, side)
+
+
+def _land(v: Victim, event: Blow, attack: Attack, row: int | None, side: str | None) -> Next:
     if row is None and v.merging and all(piece.covers is None for piece in armor_worn(v)):
         # Where it lands makes no odds to the damage, so the odds follow that first, once for all the rows.
         threat = _threat(v, event, attack, ROWS[0])
-        return feeding(then(_strike, event, threat), _suffer_anywhere, attack.energy, side, threat)
+        return feeding(_harm(event, threat), _suffer_anywhere, attack.energy, side, threat)
     row = row or v.roll("location", LOCATION_DICE)
     v.step("TR-R3", f"Location {row}: {v.table[row].part}.")
     threat = _threat(v, event, attack, row)
-    return feeding(then(_strike, event, threat), _suffer, attack.energy, _spot(v, row, side, threat))
+    return feeding(_harm(event, threat), _suffer, attack.energy, _spot(v, row, side, threat))
 
 
 def _threat(v: Victim, event: Blow, attack: Attack, row: int) -> Threat:
@@ -71,35 +76,42 @@ def _by_effects(table: tuple[Location, ...]) -> Sort:
     return lambda row: effects.in_effect(table[ROWS.index(row)])
 
 
-def _strike(v: Victim, event: Blow, threat: Threat) -> Next:
-    if event.lost is None:
-        damage = roll_damage(v, threat)
-    else:
-        dice, roll = read_attack(v, event).damage, v.prepare("damage")
-        if isinstance(dice, Dice) and v.is_given("damage"):
-            v.throw(roll, dice)
-        damage = Damage((), threat.flat, (roll.faces or []).count(6) >= 2)
-    return then(_wound, event, damage) if damage.total else hand_on(None)
+def _harm(event: Blow, threat: Threat) -> Stage:
+    """Only a blow that the tabletop has applied needs the event, so the odds share the dice between locations."""
+    return then(_take_as_lost, event, event.lost) if event.lost else then(_strike, threat)
 
 
-def _wound(v: Victim, event: Blow, damage: Damage) -> Next:
-    state, before, shown = v.state, v.state.stats, v.shown()
-    if event.lost:
-        strength, dexterity, endurance = (
-            max(0, now - lost) for now, lost in zip(before, astuple(event.lost), strict=True)
-        )
-        state.stats = (strength, dexterity, endurance)
-        v.step("TR-R24", f"{damage.total} damage, as the tabletop applied it: {shown} to {v.shown()}.")
-    else:
-        allocate(v, damage)
-    v.injury += damage.total
+def _strike(v: Victim, threat: Threat) -> Next:
+    damage, before = roll_damage(v, threat), v.state.stats
+    if not damage.total:
+        return hand_on(None)
+    allocate(v, damage)
+    return _wound(v, damage, before)
+
+
+def _take_as_lost(v: Victim, event: Blow, lost: Points) -> Next:
+    dice, roll, points = read_attack(v, event).damage, v.prepare("damage"), astuple(lost)
+    if isinstance(dice, Dice) and v.is_given("damage"):
+        v.throw(roll, dice)
+    if not sum(points):
+        return hand_on(None)
+    before, shown = v.state.stats, v.shown()
+    strength, dexterity, endurance = (max(0, now - gone) for now, gone in zip(before, points, strict=True))
+    v.state.stats = (strength, dexterity, endurance)
+    v.step("TR-R24", f"{sum(points)} damage, as the tabletop applied it: {shown} to {v.shown()}.")
+    return _wound(v, Damage((), sum(points), (roll.faces or []).count(6) >= 2), before)
+
+
+def _wound(v: Victim, damage: Damage, before: Triple) -> Next:
+    state, total = v.state, damage.total
+    v.injury += total
     state.aid_window, state.rested = AID_WINDOW * v.cepheus, 0
     if v.explaining:
-        return hand_on(Taken(damage.total, damage.critical, before, state.stats.count(0)))
+        return hand_on(Taken(total, damage.critical, before, state.stats.count(0)))
     # From here on the rules read only whether it was heavy, and how many stats were at zero.
     heavy, zeros = effects.heavy_hit(v), before.count(0)
     alike: Triple = (int(zeros < 1), int(zeros < 2), int(zeros < 3))
-    return hand_on(Taken(heavy if damage.total >= heavy else 1, damage.critical, alike, state.stats.count(0)))
+    return hand_on(Taken(heavy if total >= heavy else 1, damage.critical, alike, state.stats.count(0)))
 
 
 def _suffer(v: Victim, energy: bool, spot: Spot, taken: Taken | None) -> Next:

@@ -1,7 +1,7 @@
 """Rounds ending, and time passing outside a fight."""
 
 from knockdown.engine.names import counted
-from knockdown.engine.stages import Next, then
+from knockdown.engine.stages import Next, counts_down, then
 from knockdown.engine.wire import Time
 from knockdown.rules.traveller import recovery
 from knockdown.rules.traveller.consciousness import count_zeros, lose_points
@@ -90,6 +90,7 @@ def time(v: Victim, event: Time) -> Next:
     return then(_advance, event.seconds, event.rest)
 
 
+@counts_down
 def _advance(v: Victim, seconds: int, rest: bool) -> Next:
     """A round at a time while rounds matter; otherwise straight to the next timer."""
     if v.has("dead") or not seconds:

@@ -2,7 +2,8 @@
 
 from knockdown.engine.working import Source
 from knockdown.rules.traveller.damage import Damage, onto_highest
-from knockdown.rules.traveller.victim import Triple, Victim
+from knockdown.rules.traveller.stats import Triple
+from knockdown.rules.traveller.victim import Victim
 from knockdown.rules.traveller.wire import Request
 
 

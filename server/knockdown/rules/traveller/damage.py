@@ -8,12 +8,15 @@ from knockdown.engine.dice import ONE_DIE, Dice
 from knockdown.engine.errors import invalid
 from knockdown.engine.names import counted
 from knockdown.engine.working import DieByDie, Sort
+from knockdown.rules.traveller.blurs import Reorder
+from knockdown.rules.traveller.stats import DEX, END, STATS, STR, Triple
 from knockdown.rules.traveller.table import ROWS
-from knockdown.rules.traveller.victim import DEX, END, STATS, STR, Triple, Victim
+from knockdown.rules.traveller.victim import Victim
 from knockdown.rules.traveller.wire import Armor, Blow
 from knockdown.rules.traveller.written import Attack
 
 TIES = (END, STR, DEX)
+_RULE_OF_ALLOCATION = {"in_order": "TR-R27", "player": "TR-B2", "highest": "TR-R6"}
 
 
 class KeptDice(Dice):
@@ -121,7 +124,7 @@ def _cut(faces: Sequence[int], owed: int) -> tuple[int, ...]:
 
 
 def _from_faces(faces: Sequence[int], flat: int, least: int) -> Damage:
-    blocks, points = _cut(faces, -flat), max(0, flat)
+    blocks, points = (_cut(faces, -flat), 0) if flat < 0 else (tuple(faces), flat)
     return Damage(blocks, points if blocks or points else least, faces.count(6) >= 2)
 
 
@@ -140,12 +143,13 @@ def _whole_and_in_doubt(last: tuple[int, ...], owed: int, to_come: int) -> tuple
 
 
 @lru_cache(maxsize=8192)
-def _left_by(stats: Triple, blocks: tuple[int, ...], points: int) -> Triple:
-    return onto_highest(stats, Damage(blocks, points))
+def _left_by(stats: Triple, blocks: tuple[int, ...], points: int, reorder: Reorder | None) -> Triple:
+    left = onto_highest(stats, Damage(blocks, points))
+    return reorder(left) if reorder else left
 
 
 @lru_cache(maxsize=512)
-def _by_effect(stats: Triple | None, count: int, flat: int, least: int) -> Sort:
+def _by_effect(stats: Triple | None, count: int, flat: int, least: int, reorder: Reorder | None = None) -> Sort:
     """Throws are alike if they leave the same stats; for damage that goes on whole, if they have the same total."""
     owed = max(0, -flat)
 
@@ -153,13 +157,13 @@ def _by_effect(stats: Triple | None, count: int, flat: int, least: int) -> Sort:
         left, last, total, sixes, to_come = so_far
         if left:
             whole, last = _whole_and_in_doubt((*last, face), owed, to_come - 1)
-            left = _left_by(left, whole, 0) if whole else left
+            left = _left_by(left, whole, 0, reorder) if whole else left
         return left, last, total + face, sixes + (face == 6 and sixes < 2), to_come - 1
 
     def effect(thrown: SoFar) -> object:
         left, _, total, sixes, _ = thrown
         points = max(0, flat) if total + flat > 0 else least
-        return max(total + flat, 0) or least, sixes == 2, left and _left_by(left, (), points)
+        return max(total + flat, 0) or least, sixes == 2, left and _left_by(left, (), points, reorder)
 
     return DieByDie((stats, (), 0, 0, count), add, effect)
 
@@ -169,7 +173,7 @@ def _alike(v: Victim, count: int, flat: int, least: int) -> Sort | None:
     if how == "in_order" or (how == "player" and v.cepheus) or v.state.stats == v.full:
         return _by_effect(None, count, flat, least)
     if how == "highest" or "allocation" in v.unanswered:  # a player's default is the highest stat
-        return _by_effect(v.state.stats, count, flat, least)
+        return _by_effect(v.state.stats, count, flat, least, v.reorder)
     return None
 
 
@@ -191,41 +195,35 @@ def roll_damage(v: Victim, threat: Threat) -> Damage:
 
 
 def _highest(stats: Sequence[int]) -> int:
-    return max(TIES, key=stats.__getitem__)
+    """In the order of `TIES`."""
+    strength, dexterity, endurance = stats
+    return END if strength <= endurance >= dexterity else STR if strength >= dexterity else DEX
 
 
 def onto_highest(before: Triple, damage: Damage) -> Triple:
     stats = list(before)
-    for block in (*damage.blocks, *[1] * min(damage.points, sum(before))):
-        while block and any(stats):
-            index = _highest(stats)
-            stats[index], block = max(0, stats[index] - block), max(0, block - stats[index])
+    for block in (*damage.blocks, *[1] * min(damage.points, sum(before))) if damage.points else damage.blocks:
+        while block and (value := stats[index := _highest(stats)]):
+            stats[index], block = (value - block, 0) if value > block else (0, block - value)
     return stats[STR], stats[DEX], stats[END]
 
 
 def allocate(v: Victim, damage: Damage) -> None:
-    state, before = v.state, v.shown()
-    first_blood = state.stats == v.full
-    if v.options.allocation == "in_order":
+    state, how, before = v.state, v.options.allocation, v.shown() if v.explaining else ""
+    first_blood = state.stats == v.full and how != "in_order"
+    if how == "in_order":
         _place(v, damage.total, "in_order")
-        v.step("TR-R27", f"{damage.total} damage: {before} to {v.shown()}.")
-        return
-    if first_blood:
+    elif first_blood:
         _place(v, damage.total, "end" if v.cepheus else "pick")
-    elif v.options.allocation == "player":
+    elif how == "player":
         for block in (damage.total,) if v.cepheus else damage.blocks:
             _place(v, block, "choose")
         state.stats = onto_highest(state.stats, Damage((), 0 if v.cepheus else damage.points))
     else:
         state.stats = onto_highest(state.stats, damage)
-    rule = (
-        "TR-B6"
-        if v.cepheus and first_blood
-        else "TR-B2"
-        if first_blood or v.options.allocation == "player"
-        else "TR-R6"
-    )
-    v.step(rule, f"{damage.total} damage{', first blood' * first_blood}: {before} to {v.shown()}.")
+    if v.explaining:
+        rule = ("TR-B6" if v.cepheus else "TR-B2") if first_blood else _RULE_OF_ALLOCATION[how]
+        v.step(rule, f"{damage.total} damage{', first blood' * first_blood}: {before} to {v.shown()}.")
 
 
 def _place(v: Victim, amount: int, how: str) -> None:

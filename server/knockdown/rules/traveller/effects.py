@@ -8,8 +8,9 @@ from knockdown.engine.telling import against
 from knockdown.engine.wire import Modifier
 from knockdown.engine.working import outcome_text
 from knockdown.rules.traveller.consciousness import count_zeros, lose_points
+from knockdown.rules.traveller.stats import DEX, END, Triple
 from knockdown.rules.traveller.table import AMPUTATION, Location
-from knockdown.rules.traveller.victim import DEX, END, Injury, Triple, Victim
+from knockdown.rules.traveller.victim import Injury, Victim
 from knockdown.rules.traveller.wire import Wound
 
 PASSING = ("drop", "stun", "fall", AMPUTATION)  # everything else in a cell is a lasting injury

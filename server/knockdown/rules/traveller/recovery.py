@@ -8,7 +8,8 @@ from knockdown.engine.names import counted, fold
 from knockdown.engine.telling import against
 from knockdown.engine.wire import Modifier
 from knockdown.engine.working import outcome_text
-from knockdown.rules.traveller.victim import DEX, END, STR, Victim
+from knockdown.rules.traveller.stats import DEX, END, STR
+from knockdown.rules.traveller.victim import Victim
 from knockdown.rules.traveller.wire import Heal, Treat
 
 CHECK = 8  # the Cepheus Engine's target for any check

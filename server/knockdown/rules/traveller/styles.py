@@ -6,7 +6,8 @@ from knockdown.engine.dice import TWO_DICE
 from knockdown.engine.styles import Styles, at_least
 from knockdown.engine.tactics import Scene
 from knockdown.rules.traveller.attack import TO_HIT, TravellerAct, modifiers, why_no_attack
-from knockdown.rules.traveller.victim import END, Victim
+from knockdown.rules.traveller.stats import END
+from knockdown.rules.traveller.victim import Victim
 from knockdown.rules.traveller.wire import Blow, Weapon
 
 

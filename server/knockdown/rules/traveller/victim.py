@@ -14,14 +14,13 @@ from knockdown.engine.limits import SHORT_LIST, Name, Score, Tally
 from knockdown.engine.names import counted
 from knockdown.engine.wire import Crippled, Due, Event
 from knockdown.engine.working import Purpose, Source
+from knockdown.rules.traveller.blurs import Reorder, blurs, reordering
 from knockdown.rules.traveller.citations import RULES
+from knockdown.rules.traveller.stats import STATS, Triple
 from knockdown.rules.traveller.table import read_table
-from knockdown.rules.traveller.wire import Blow, Request, Stats
+from knockdown.rules.traveller.wire import Request, Stats
 
 Rounds = Annotated[int, Meta(ge=0, le=10)]
-Triple = tuple[int, int, int]
-STATS = ("str", "dex", "end")
-STR, DEX, END = range(3)
 KNOCKED_OUT, SERIOUSLY_WOUNDED = 10 * 60, 3 * 3600  # seconds unconscious
 
 
@@ -74,6 +73,7 @@ class Victim(Bout[State]):
         "standing": Purpose("Stay standing", own=True, modifiable=True),
         "waking": Purpose("Wake up", own=True, modifiable=True),
     }
+    reorder: Reorder | None = None  # for the odds: makes stats equal if they will fare alike
 
     def __init__(self, request: Request, source: Source) -> None:
         sheet = self.sheet = request.combatant
@@ -141,7 +141,8 @@ class Victim(Bout[State]):
         return 60 if self.cepheus else SERIOUSLY_WOUNDED if self.state.stats.count(0) >= 2 else KNOCKED_OUT
 
     def shown(self) -> str:
-        return "/".join(map(str, self.state.stats))
+        strength, dexterity, endurance = self.state.stats
+        return f"{strength}/{dexterity}/{endurance}"
 
     def forget_bleeding(self) -> None:
         """The stats changed some other way, so later bleeding is told afresh."""
@@ -152,9 +153,9 @@ class Victim(Bout[State]):
         return self.state.stats != self.full and not (self.has("bleeding") or self.has("seriously_wounded"))
 
     def look_ahead(self, events: Sequence[Event]) -> Blurs:
-        """Blows only wind the clocks, and read none."""
-        clocks = ("bleed", "fresh_bleed", "stun_rounds", "unaware_rounds", "delayed_stun", "wake_in", "aid_window")
-        return dict.fromkeys(clocks, lambda _: 0) if all(isinstance(event, Blow) for event in events) else {}
+        wakes_in = self.state.wake_in if self.has("unconscious") else self.time_out()
+        self.reorder = reordering(self.options, self.full, wakes_in, events)
+        return blurs(events) | ({"stats": self.reorder} if self.reorder else {})
 
     def standing(self) -> Standing:
         state = self.state

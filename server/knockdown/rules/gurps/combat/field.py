@@ -12,7 +12,7 @@ from knockdown.engine.tactics import Scene
 from knockdown.rules.gurps.combat import gear
 from knockdown.rules.gurps.combat.acts import Attack
 from knockdown.rules.gurps.combat.modifiers import Target
-from knockdown.rules.gurps.combat.movement import posture_of
+from knockdown.rules.gurps.combat.movement import LOW, posture_in
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury.armor import torso_dr
 from knockdown.rules.gurps.injury.location import read_place
@@ -57,7 +57,7 @@ def _as_a_target(foe: Fighter, other: str, location: str, yards: float | None) -
         name=foe.name,
         place=read_place(foe, location, "location"),
         sm=foe.sheet.sm,
-        posture=posture_of(foe),
+        posture=posture_in(foe.state.among(LOW)),
         shield_side=gear.hand_of(shield) if shield else None,
         wide_open=gear.stance_of(foe).wide_open,
         distance=yards,

@@ -1,5 +1,6 @@
 """Posture, and how far a fighter can move (B17, B364, B551)."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from knockdown.rules.gurps import points
@@ -27,7 +28,10 @@ LOW = frozenset(POSTURES) - {"standing"}
 
 
 def posture_of(fighter: Fighter) -> str:
-    conditions = fighter.state.conditions
+    return posture_in(fighter.state.conditions)
+
+
+def posture_in(conditions: Collection[str]) -> str:
     return "standing" if LOW.isdisjoint(conditions) else next(name for name in POSTURES if name in conditions)
 
 

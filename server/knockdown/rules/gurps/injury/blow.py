@@ -194,7 +194,9 @@ def _strike(fighter: Fighter, landed: Landed) -> Next:
     sequel = Sequel(yards, provoking, fp_lost, carrier) if yards or provoking or fp_lost or carrier else None
     deadly = threat.blow.weakness or threat.vulnerability > 1  # even to someone with Supernatural Durability
     if fighter.merging:
-        return feeding(Stage(_hand_on_loss, (injury, deadly)), _suffer, _in_effect(fighter, hit), deadly, sequel)
+        hit = _in_effect(fighter, hit)
+        if threat.blow != fighter.opener:  # it may meet many HP, and all of the above holds for each
+            return feeding(Stage(_hand_on_loss, (injury, deadly)), _suffer, hit, deadly, sequel)
     lines = _lose_hp(fighter, injury, deadly, (hit, yards, fp_lost) if fighter.explaining else None)
     if lines is None:
         return None
@@ -202,12 +204,16 @@ def _strike(fighter: Fighter, landed: Landed) -> Next:
 
 
 def _in_effect(fighter: Fighter, hit: Hit) -> Hit:
-    """Without what `_wound` cannot tell apart: injury past the most shock, and a place that is only flesh."""
+    """Without what `_wound` cannot tell apart: injury past the shock that counts, and places that are alike."""
     if hit.kindling or hit.type == "cor":
         return hit
-    is_flesh = not (hit.harm or hit.effect or hit.place.role in MAJOR_WOUND_PENALTY)
-    felt = min(hit.injury, shock.MOST * shock.unit(fighter))
-    return replace(hit, place=TORSO if is_flesh else hit.place, injury=felt)
+    place, unit = hit.place, shock.unit(fighter)
+    is_tender = place.role in MAJOR_WOUND_PENALTY
+    most = shock.MOST * unit if "shock" not in fighter.unread else unit if is_tender and hit.injury >= unit else 1
+    felt = min(hit.injury, most)
+    if hit.harm and place.side and place.role in fighter.limbs_alike:
+        return replace(hit, place=fighter.limbs_alike[place.role], injury=felt, harm="crippled")
+    return replace(hit, place=place if hit.harm or hit.effect or is_tender else TORSO, injury=felt)
 
 
 def _hand_on_loss(fighter: Fighter, injury: int, deadly: bool) -> Next:
@@ -251,7 +257,7 @@ def _after_the_wound(deadly: bool, sequel: Sequel | None, lines: range) -> Next:
 def _wound(fighter: Fighter, hit: Hit) -> None:
     """What the wound does at once, whatever HP are left."""
     place, injury = hit.place, hit.injury
-    if injury:
+    if injury and "shock" not in fighter.unread:
         groin = place.role == "groin" and fighter.sheet.male and hit.type == "cr"
         shock.take(fighter, injury, "shock.groin" if groin else "critical.hit" if hit.effect == "numb" else None)
     if hit.bleeds:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from knockdown.engine.stages import Next, in_order, then
+from knockdown.engine.stages import Next, counts_down, in_order, then
 from knockdown.engine.wire import Due
 from knockdown.rules.gurps.combat.movement import LOW
 from knockdown.rules.gurps.fighter import Fighter
@@ -87,7 +87,7 @@ def running(fighter: Fighter, rest: bool = False) -> list[Clock]:
     clocks = [BLEEDING] if "bleeding" in conditions else []
     if "mortally_wounded" in conditions:
         clocks.append(MORTAL_WOUND)
-    elif "unconscious" in conditions and healing.may_wake(fighter):
+    elif "unconscious" in conditions and "wake_clock" not in fighter.unread and healing.may_wake(fighter):
         clocks.append(_waking(fighter))
     if (rest or "collapsed" in conditions) and fighter.state.fp < fighter.fp_max:
         clocks.append(BREATH)
@@ -124,9 +124,11 @@ def next_blow(fighter: Fighter) -> int | None:
     return 1 if fighter.has("on_fire") else cycles.seconds_left(fighter) if fighter.state.cycles else None
 
 
+@counts_down
 def advance(
     fighter: Fighter,
     seconds: int,
+    /,
     *,
     rest: bool = False,
     lull: bool = False,

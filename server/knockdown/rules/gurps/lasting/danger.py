@@ -26,7 +26,7 @@ def deadly_after(fighter: Fighter, worst: int, wait: int, interval: int, left: i
 
 def is_past_harm(fighter: Fighter) -> bool:
     """Someone whom nothing can kill would otherwise lose HP without end."""
-    past = fighter.state.hp <= -death.DESTRUCTION * fighter.hp_max
+    past = not can_kill(fighter) and fighter.state.hp <= -death.DESTRUCTION * fighter.hp_max
     if past:
         fighter.step("harm.spent", "At -10 x HP there is nothing left to harm.")
     return past

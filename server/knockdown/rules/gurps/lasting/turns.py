@@ -99,13 +99,13 @@ def _end_turn(fighter: Fighter, ticked: bool) -> Next:
         state.ticked |= ticked
         return None
     state.ticked = True
-    return then(clock.advance, seconds=1, only="others")
+    return then(clock.advance, 1, only="others")
 
 
 def round_end(fighter: Fighter, _: object) -> Next:
     """A turn is a second. The round's end counts it for anyone whose turn was skipped."""
     counted, fighter.state.ticked, fighter.state.recent_injury = fighter.state.ticked, False, 0
-    return None if counted or clock.is_still(fighter) else then(clock.advance, seconds=1)
+    return None if counted or clock.is_still(fighter) else then(clock.advance, 1)
 
 
 def combat_end(fighter: Fighter, event: CombatEnd) -> None:

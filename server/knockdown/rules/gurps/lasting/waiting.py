@@ -1,7 +1,7 @@
 """Time out of a fight: what ends at once, and the rolls against stun that no turn calls for."""
 
 from knockdown.engine.names import span
-from knockdown.engine.stages import Next, in_order, then
+from knockdown.engine.stages import Next, counts_down, in_order, then
 from knockdown.engine.wire import Time
 from knockdown.rules.gurps.combat import maneuvers
 from knockdown.rules.gurps.fighter import Fighter
@@ -29,6 +29,7 @@ def time(fighter: Fighter, event: Time) -> Next:
     return _wait(fighter, event.seconds, event.rest)
 
 
+@counts_down
 def _wait(fighter: Fighter, seconds: int, rest: bool) -> Next:
     """Fire and poison can stun, and the stunned cannot fight a fire, so the two go forward together."""
     if not seconds or fighter.has("dead"):
@@ -41,7 +42,7 @@ def _wait(fighter: Fighter, seconds: int, rest: bool) -> Next:
         last = fighter.ends_with_a_wait and not (rest or fighter.traits.regenerates_in)  # healing shortens a faint
         return in_order(then(_shake_off, seconds), then(clock.advance, seconds, rest=rest, lull=True, last=last))
     return in_order(
-        then(_shake_off, calm),
+        then(_shake_off, calm) if calm else None,
         then(clock.advance, calm + 1, rest=rest, lull=True),
         then(_get_over_it),
         then(_wait, seconds - calm - 1, rest),
