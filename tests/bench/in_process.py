@@ -9,7 +9,7 @@ from knockdown.engine import dice, throws
 from knockdown.engine.limits import MAX_TRAITS
 from knockdown.rules.gurps import success
 from tests.bench.measure import cpu_each, medians, report
-from tests.fight.test_odds import ANN, ORC, SWORD, attack, duel
+from tests.fight.test_odds import ANN, GUN, ORC, SWORD, attack, duel
 from tests.rules.icepool_model import cutting_to_the_torso
 from tests.rules.questions import ORDINARY
 from tests.support import ROOT, TURN, blow, refusal
@@ -84,11 +84,16 @@ def looking_ahead():
         report(f"Refusing {name}", f"{took:.2f} s", "under 1 s", took < 1)
     tough = {"full": {"str": 15, "dex": 14, "end": 15}}
     wild_twice = {"fight": duel(orc={**ORC, "weapons": [SWORD]}), "commands": [attack(2, location="random")]}
+    rifle = {**GUN, "damage": "3d pi", "skill": 16, "rof": 12, "rcl": 1, "shots": 30}
+    gunfight = duel(ann={**ANN, "weapons": [rifle]}, orc={**ORC, "hp_max": 25})
+    spray = {"fight": gunfight, "commands": [attack(shots=12, distance=2, location="random")]}
     bleeds = {"events": [blow(damage="2d cut"), {"kind": "time", "seconds": 86400}], "options": {"bleeding": True}}
     for name, method, params in (
         ("2d cutting and a day of bleeding", "gurps.odds", {"combatant": TOUGH, **bleeds}),
         ("four Traveller 4D blows", "traveller.odds", {"combatant": tough, "events": [blow(damage="4D")] * 4}),
+        ("nine 5D blows on CON 4D", "d6.odds", {"combatant": {"con": "4D"}, "events": [blow(damage="5D")] * 9}),
         ("a Double at random locations", "fight.odds", wild_twice),
+        ("twelve shots at random locations", "fight.odds", spray),
     ):
         (took,) = medians(partial(refusal, method, **params))
         report(f"Refusing {name}", f"{took:.2f} s", "under 1 s", took < 1)

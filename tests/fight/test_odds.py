@@ -71,10 +71,10 @@ def test_a_long_burst_costs_little_more_than_its_most_hits(budgets):
     assert budgets[-1].spent < 25_000  # each number of hits from the start takes three times that
 
 
-def test_a_double_at_random_locations_stops_at_the_budget_of_any_odds(budgets):
+def test_a_double_at_random_locations_is_refused_by_the_cost_of_one_path(budgets):
     fight = duel(orc={**ORC, "weapons": [SWORD]})
     assert refusal("fight.odds", fight=fight, commands=[attack(2, location="random")]).code == OVER_LIMIT
-    assert budgets[-1].spent < 1.02 * scene.MAX_ODDS_WORK
+    assert budgets[-1].spent < scene.MAX_ODDS_WORK / 3
 
 
 def test_a_burst_whose_hits_cost_ever_more_is_refused_part_way(budgets):
@@ -90,6 +90,13 @@ def test_a_long_burst_at_random_locations_that_nearly_fills_the_budget_is_not_gi
     fight = duel(ann={**ANN, "weapons": [rifle]}, orc={**ORC, "weapons": [SWORD], "dr": 4})
     assert odds(fight, attack(shots=12, distance=2, location="random"))["sampled"] is None
     assert budgets[-1].spent > 0.75 * scene.MAX_ODDS_WORK
+
+
+def test_a_later_blow_has_the_whole_budget_when_it_is_the_only_path(budgets):
+    given = {"a.ann.attack": 10, "a.orc.defense": 14, "a.ann.attack.2": 4, "a.orc.defense.2": 14}
+    fight = duel(orc={**ORC, "hp_max": 14})
+    assert odds(fight, {**attack(2, location="random", unaware=True), "id": "a"}, given=given)["hits"] == {"2": "1"}
+    assert budgets[-1].spent > scene.MAX_ODDS_WORK / 5
 
 
 def test_a_deadly_double_at_one_part_is_exact():

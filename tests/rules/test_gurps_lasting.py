@@ -241,3 +241,12 @@ def test_odds_with_grouped_rolls_equal_odds_with_none(events):
 )
 def test_a_line_names_the_cause_and_tells_a_run_once(sheet, events, rolls, line):
     assert resolve(events, {"hp_max": 30, **sheet}, given=rolls).line == line
+
+
+@pytest.mark.parametrize(("traits", "ends"), [([], "dead"), ([{"name": "Unkillable 2"}], "harm.spent")])
+def test_fire_spares_only_those_whom_it_cannot_kill(traits, ends):
+    charred = {"hp_max": 10, "ht": 10, "hp": -100, "traits": traits}
+    memory = knockdown.resolve("gurps", charred, []).combatant
+    alive = {**memory, "conditions": ["on_fire", "unconscious"]}
+    result = knockdown.resolve("gurps", alive, [{"kind": "time", "seconds": 1}], given={"0.fire": 2})
+    assert {*result.combatant["conditions"], *(step.rule for step in result.steps)} & {"dead", "harm.spent"} == {ends}

@@ -74,7 +74,7 @@ def cripple(part):
 
 MAN, WAIT = {"hp_max": 6, "ht": 10, "dx": 10, "dodge": 8}, {"kind": "time", "seconds": 1}
 SPIDER, HEAL = {**MAN, "legs": 4}, {"kind": "heal", "amount": 9}
-NUMBING = blow(injury=1, location="left arm", critical=True)
+SHIELDED = {**MAN, "db": 2, "held": [{"name": "Shield", "kind": "shield"}]}
 LATER_READS = {
     "two eyes blind": ("gurps", MAN, [cripple("left eye"), cripple("right eye")]),
     "legs are counted": ("gurps", SPIDER, [cripple("leg"), cripple("leg"), *TURN]),
@@ -91,7 +91,8 @@ LATER_READS = {
     "off balance does nothing": ("gurps", {**MAN, "hp": 0}, [blow(injury=1, location="face", critical=True), *TURN]),
     "a blackout's end": ("d6", {"con": "1D"}, [blow(damage=5, location="brain"), {**WAIT, "seconds": 420}]),
     "armor on some rows": ("traveller", {**TRAVELLER, "armor": {"rigid": 1, "covers": [11, 35]}}, [blow(damage="1D")]),
-    "a numb arm is then crippled": ("gurps", MAN, [NUMBING, cripple("left arm"), {**WAIT, "seconds": 9}]),
+    "a crippled leg is a fall": ("gurps", MAN, [cripple("left leg")]),
+    "a shield helps to dodge a shot": ("gurps", SHIELDED, [{"kind": "attacked", "by": "bullet", "damage": "3 pi"}]),
     "legs on each side add up": ("gurps", {**MAN, "legs": 6}, [cripple("left leg"), cripple("right leg")] * 2),
     "a jarring blow to the face": ("gurps", {**MAN, "hp_max": 30}, [blow(damage="1d cr", location="face")] * 2),
     "bleeding": ("traveller", {"full": {"str": 4, "dex": 4, "end": 4}}, [blow(damage=5), {**WAIT, "seconds": 40}]),
@@ -103,6 +104,21 @@ def test_a_fire_burns_out_on_its_last_second():
     burning = knockdown.resolve("gurps", tough, [{**WAIT, "seconds": 57}], seed="a").combatant
     for seconds, chance in ((2, "1"), (3, None)):
         assert knockdown.odds("gurps", burning, [{**WAIT, "seconds": seconds}]).conditions.get("on_fire") == chance
+
+
+def test_a_limb_that_is_mending_is_told_from_the_other():
+    events, lasting = (
+        [cripple("left arm"), {"kind": "combat_end"}],
+        {"0.knockdown": 5, "1.crippling": 12, "1.months": 1},
+    )
+    hurt = knockdown.resolve("gurps", MAN, events, given=lasting).combatant
+    healed = knockdown.resolve("gurps", hurt, [HEAL]).combatant
+    assert agrees("gurps", {"combatant": healed, "events": [events[0], {**WAIT, "seconds": 40 * 86400}]}, 20_000)
+
+
+def test_the_odds_say_when_a_blow_names_no_side():
+    notices = knockdown.odds("gurps", SHIELDED, [cripple("arm")]).notices
+    assert [each.code for each in notices] == ["assumed_side"]
 
 
 @pytest.mark.parametrize("hits", [2, 3, 4])
@@ -126,7 +142,7 @@ UNEVEN, HURT = {"str": 9, "dex": 3, "end": 6}, {"str": 2, "dex": 3, "end": 5}
 CEPHEUS, LONG = {"base": "cepheus"}, {**WAIT, "seconds": 11_000}
 NAMED_STATS = {
     "none is named": ({}, {}, [hit("1D"), hit("2D"), LONG]),
-    "keeping hold is by DEX": ({}, {"drop_check": True}, [hit("1D"), hit("1D", 15), hit("1D")]),
+    "keeping hold changes no condition": ({}, {"drop_check": True}, [hit("1D"), hit("1D", 15), hit("1D")]),
     "standing is by END": ({}, {"stopping_power": True}, [hit("1D"), hit("1D")]),
     "damage in order": ({"stats": HURT}, {"allocation": "in_order"}, [hit("1D"), hit("1D")]),
     "Cepheus asks if every stat is damaged": ({}, CEPHEUS, [hit("1D"), hit("1D"), hit("1D")]),
@@ -135,11 +151,10 @@ NAMED_STATS = {
         CEPHEUS,
         [{**WAIT, "seconds": 60}],
     ),
-    "waking heals each stat": ({"stats": {**HURT, "dex": 1}}, {}, [hit("1D"), LONG, hit("1D")]),
-    "waking makes a stat of 1 whole": (
-        {"full": {"str": 1, "dex": 1, "end": 3}, "stats": {"str": 1, "dex": 0, "end": 0}},
+    "waking heals each stat": (
+        {"stats": {**UNEVEN, "str": 0}, "conditions": ["unconscious"]},
         {},
-        [LONG],
+        [LONG, hit("1D", 32)],
     ),
     "the tabletop names the stat": ({"stats": HURT}, {}, [blow(lost={"str": 2}, location=61)]),
     "so does healing": ({"stats": HURT}, {}, [{"kind": "heal", "amount": {"dex": 3}}, hit("2D")]),

@@ -12,7 +12,7 @@ class Budget:
 
     def __init__(self, source: EveryThrow, most: int) -> None:
         self.source, self.most = source, most
-        self.moves, self._pause_at = 0, STEPS_PER_PAUSE
+        self.moves, self._pause_at, self._stop_at = 0, STEPS_PER_PAUSE, most
         self.encores = 0  # how often the work at hand is still to be repeated, as for the later hits of a burst
 
     @property
@@ -31,8 +31,12 @@ class Budget:
 
     def expect(self, steps: int) -> None:
         """Gives up now if so many more would pass the budget."""
-        if self.spent + steps > self.most:
+        if self.spent + steps > self._stop_at:
             raise TooMuchWorkError
+
+    def share_between(self, parts: int) -> None:
+        """From here on, gives up at the share of one of so many `parts`. With 1, there is the whole budget again."""
+        self._stop_at = min(self.most, self.spent + self.most // parts)
 
     def foresee(self, so_far: int, rest: int) -> None:
         """Gives up early if about so many steps for the `rest` of the work at hand, and its encores, would not fit.

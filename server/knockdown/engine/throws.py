@@ -131,6 +131,10 @@ class EveryThrow:
         self.depth += 1
         return self.path[self.depth - 1]
 
+    def turns_not_taken(self) -> int:
+        """At least so many paths are still to come."""
+        return sum(len(fork.branches) - 1 - taken for fork, taken in zip(self.forks, self.path, strict=True))
+
     def rewind(self) -> None:
         """To run the same path again."""
         self.depth, self.ways, self.power = 0, 1, 0

@@ -171,7 +171,7 @@ class Walk:
                         budget.foresee(cost, cost * len(unknown) // found)
                         judge_at += STEPS_TO_JUDGE_BY
                 if masks != len(known):
-                    groups, read, masks = {}, reduce(or_, known), len(known)
+                    read, masks = reduce(or_, known), len(known)
                 group = groups[each[0] & read] = alike[effect]
             group.append(each)
         return alike

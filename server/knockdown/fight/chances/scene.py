@@ -26,6 +26,7 @@ from knockdown.fight.scene import FightScene, plain
 from knockdown.fight.state import Fight
 
 HARM = ("blow", "attacked")  # kinds of event that are often the last thing to happen to a fighter
+REPEATS_OF_A_LATER_BLOW = 6  # it is followed again for each way that the first may have gone: at least about so often
 
 
 class Paused(Exception):  # noqa: N818 (a pause, not an error)
@@ -209,7 +210,12 @@ class OpenScene(FightScene):
         bout.event, bout.in_a_fight = self.dice.command, bool(self.fight.round)
         bout.situation = self.new_bout(who, modifiers=modifiers).situation if modifiers else {}
         stage = in_order(*(then(handlers[type(event)], event) for event in events if type(event) in handlers))
-        spread = (yield from walk.through(lot.spread, stage, keyed, self.findings.many)) if stage else lot.spread
+        if self.hits:
+            walk.budget.share_between(min(1 + self.path.turns_not_taken(), REPEATS_OF_A_LATER_BLOW))
+        try:
+            spread = (yield from walk.through(lot.spread, stage, keyed, self.findings.many)) if stage else lot.spread
+        finally:
+            walk.budget.share_between(1)
         sent, rolled = walk.fields["sent"], walk.fields["rolled"]  # with the hits, all that the fight learns at once
         lot.known[question] = [
             Part((sent.of(told), (told & LANDED) >> INJURY_BITS, rolled.of(told)), chance, rest)

@@ -33,7 +33,7 @@ def look_ahead(fighter: Fighter, events: Sequence[Event]) -> Blurs:
     counts_legs = crippling.limb_count(fighter, "leg") > crippling.FALLS_AT_ONCE
     time_passes = not {TurnEnd, RoundEnd, Time}.isdisjoint(kinds)
     fighter.unread = {*NEVER_READ, *["off_balance"] * (TurnStart not in kinds), *_silent_clocks(fighter, events)}
-    if not time_passes:  # or it would matter whether a numb part is the very one that is then crippled
+    if not time_passes:  # or it would matter whether a limb that is mending is the very one that is hit
         fighter.limbs_alike = AN_ARM if counts_legs else AN_ARM | A_LEG
     if kinds[:1] == [Blow] and events[0] not in events[1:]:
         fighter.opener = events[0]

@@ -16,11 +16,11 @@ class Reorder(Struct, frozen=True):
     """Damage goes to the highest stat, so 7/3/5 fares just as 3/5/7 does, until a rule asks for a stat by name."""
 
     full: Triple
-    unnamed: tuple[int, ...]  # from the lowest full value up, so that none is put above its own
+    unnamed: tuple[int, ...]  # from the lowest full value up, so none is put above its own, and full stats stay put
     cepheus: bool  # which asks whether every stat is damaged
 
     def __call__(self, stats: Triple) -> Triple:
-        if stats == self.full or (self.cepheus and any(map(int.__eq__, stats, self.full))):
+        if self.cepheus and any(map(int.__eq__, stats, self.full)):
             return stats
         moved = list(stats)
         for index, value in zip(self.unnamed, sorted(map(stats.__getitem__, self.unnamed)), strict=True):
@@ -35,12 +35,12 @@ def blurs(events: Sequence[Event]) -> Blurs:
 
 def reordering(options: Options, full: Triple, wakes_in: int, events: Sequence[Event]) -> Reorder | None:
     """`wakes_in` is the soonest that they could come round, in seconds."""
-    unnamed = sorted(_unnamed(options, full, wakes_in, events), key=full.__getitem__)
-    return Reorder(full, tuple(unnamed), options.base == "cepheus") if len(unnamed) > 1 else None
+    unnamed = sorted(_unnamed(options, wakes_in, events), key=full.__getitem__)
+    return Reorder(full, tuple(unnamed), options.base == "cepheus") if unnamed else None
 
 
-def _unnamed(options: Options, full: Triple, wakes_in: int, events: Sequence[Event]) -> set[int]:
-    """Ties go to END, STR and DEX in turn, so either end of that list may be named without telling the rest apart."""
+def _unnamed(options: Options, wakes_in: int, events: Sequence[Event]) -> set[int]:
+    """END wins ties, so a roll against it leaves the others alike. One to keep hold, by DEX, changes no condition."""
     cepheus, seconds = options.base == "cepheus", 0
     if options.allocation != "highest":
         return set()
@@ -48,8 +48,5 @@ def _unnamed(options: Options, full: Triple, wakes_in: int, events: Sequence[Eve
         if isinstance(event, Heal | Treat) or (isinstance(event, Blow) and (event.lost or seconds >= wakes_in)):
             return set()  # these go stat by stat, and so does the healing that comes with waking
         seconds += event.seconds if isinstance(event, Time) else options.round_seconds * isinstance(event, RoundEnd)
-    may_wake = seconds >= wakes_in
-    if may_wake and 1 in full:  # waking may make that stat whole
-        return set()
-    reads = {STR: False, DEX: options.drop_check, END: options.stopping_power or (cepheus and may_wake)}
-    return {stat for stat, is_read in reads.items() if not is_read}
+    rolls_end = options.stopping_power or (cepheus and seconds >= wakes_in)
+    return {STR, DEX} if rolls_end else {STR, DEX, END}
