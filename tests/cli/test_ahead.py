@@ -37,3 +37,9 @@ def test_advice_names_the_burst_that_it_left_out_and_counts_it_when_asked(typing
 )
 def test_a_slip_is_named(typing, line, words):  # noqa: F811
     assert words in typing(*CAST, line).output
+
+
+def test_the_odds_of_waiting_show_whoever_is_at_risk(typing):  # noqa: F811
+    lines = ("odds time 1 minute", "orc 2 is on fire", "odds time 3 seconds")
+    calm, _, shown = typing(*CAST, *lines).stdout.partition("Nobody is hurt, and nothing is left to chance.")
+    assert ("\nOrc 2\n" in shown, "\nOrc 1\n" in shown, "A blow lands" in calm + shown) == (True, False, False)

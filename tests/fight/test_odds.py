@@ -74,7 +74,7 @@ def test_a_long_burst_costs_little_more_than_its_most_hits(budgets):
 def test_a_double_at_random_locations_is_refused_by_the_cost_of_one_path(budgets):
     fight = duel(orc={**ORC, "weapons": [SWORD]})
     assert refusal("fight.odds", fight=fight, commands=[attack(2, location="random")]).code == OVER_LIMIT
-    assert budgets[-1].spent < scene.MAX_ODDS_WORK / 3
+    assert budgets[-1].spent < scene.MAX_ODDS_WORK / 2
 
 
 def test_a_burst_whose_hits_cost_ever_more_is_refused_part_way(budgets):
@@ -94,9 +94,18 @@ def test_a_long_burst_at_random_locations_that_nearly_fills_the_budget_is_not_gi
 
 def test_a_later_blow_has_the_whole_budget_when_it_is_the_only_path(budgets):
     given = {"a.ann.attack": 10, "a.orc.defense": 14, "a.ann.attack.2": 4, "a.orc.defense.2": 14}
-    fight = duel(orc={**ORC, "hp_max": 14})
+    fight = duel(ann={**ANN, "weapons": [{**SWORD, "damage": "2d cut"}]}, orc={**ORC, "hp_max": 14})
     assert odds(fight, {**attack(2, location="random", unaware=True), "id": "a"}, given=given)["hits"] == {"2": "1"}
-    assert budgets[-1].spent > scene.MAX_ODDS_WORK / 5
+    assert budgets[-1].spent > 0.4 * scene.MAX_ODDS_WORK
+
+
+def test_a_burst_at_another_foe_is_no_later_blow(budgets):
+    rifle = {**GUN, "damage": "5d pi", "rof": 6, "rcl": 1}
+    sheets = {"ann": ANN, "bo": {**ANN, "weapons": [rifle]}, "orc": ORC, "ogre": {**ORC, "hp_max": 14}}
+    joins = [{"kind": "join", "who": who, "side": who, "combatant": sheet} for who, sheet in sheets.items()]
+    fight = knockdown.play("gurps", [*joins, {**START, "order": [*sheets]}]).fight
+    assert odds(fight, attack(), NEXT, attack(target="ogre", shots=6, distance=2, location="random"))["sampled"] is None
+    assert budgets[-1].spent > scene.MAX_ODDS_WORK / 2
 
 
 def test_a_deadly_double_at_one_part_is_exact():

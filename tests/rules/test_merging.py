@@ -116,9 +116,16 @@ def test_a_limb_that_is_mending_is_told_from_the_other():
     assert agrees("gurps", {"combatant": healed, "events": [events[0], {**WAIT, "seconds": 40 * 86400}]}, 20_000)
 
 
-def test_the_odds_say_when_a_blow_names_no_side():
-    notices = knockdown.odds("gurps", SHIELDED, [cripple("arm")]).notices
-    assert [each.code for each in notices] == ["assumed_side"]
+@pytest.mark.parametrize(("earlier", "codes"), [("left arm", ["assumed_side"]), ("right arm", [])])
+def test_the_odds_warn_of_an_arm_with_no_side_only_if_something_may_be_held(earlier, codes):
+    armed, passes = {**MAN, "held": [{"name": "Axe"}]}, {"0.knockdown": 5}
+    notices = knockdown.odds("gurps", armed, [cripple(earlier), cripple("arm")], given=passes).notices
+    assert [each.code for each in notices] == codes
+
+
+def test_a_burst_at_an_arm_with_no_side_warns_too():
+    burst = {"kind": "attacked", "by": "bullet", "damage": "4 pi", "hits": 2, "location": "arm"}
+    assert [each.code for each in knockdown.odds("gurps", SHIELDED, [burst]).notices] == ["assumed_side"]
 
 
 @pytest.mark.parametrize("hits", [2, 3, 4])
@@ -165,3 +172,10 @@ NAMED_STATS = {
 def test_travellers_stats_are_told_apart_where_a_rule_names_one(name):
     sheet, options, events = NAMED_STATS[name]
     assert agrees("traveller", {"combatant": {"full": UNEVEN, **sheet}, "events": events, "options": options}, 50_000)
+
+
+def test_a_traveller_whom_rest_wakes_may_be_knocked_out_for_less_long():
+    sheet = {"full": UNEVEN, "stats": {"str": 0, "dex": 0, "end": 6}}
+    rested = knockdown.resolve("traveller", sheet, [{**WAIT, "seconds": 3 * 86400 - 10, "rest": True}]).combatant
+    events = [{**WAIT, "seconds": 20, "rest": True}, hit(9), {**WAIT, "seconds": 700}, hit(10)]
+    assert agrees("traveller", {"combatant": {**rested, "conditions": ["unconscious"]}, "events": events}, 50_000)

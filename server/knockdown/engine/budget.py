@@ -1,5 +1,8 @@
 """What one question may cost. Work is counted and never timed, so a question is refused on every machine or on none."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from knockdown.engine.throws import EveryThrow, TooMuchWorkError
 
 STEPS_PER_PAUSE = 300
@@ -34,14 +37,19 @@ class Budget:
         if self.spent + steps > self._stop_at:
             raise TooMuchWorkError
 
-    def share_between(self, parts: int) -> None:
-        """From here on, gives up at the share of one of so many `parts`. With 1, there is the whole budget again."""
+    @contextmanager
+    def shared_by(self, parts: int) -> Iterator[None]:
+        """For work that is one of so many like `parts`: it gives up when it has spent its share."""
         self._stop_at = min(self.most, self.spent + self.most // parts)
+        try:
+            yield
+        finally:
+            self._stop_at = self.most
 
     def foresee(self, so_far: int, rest: int) -> None:
-        """Gives up early if about so many steps for the `rest` of the work at hand, and its encores, would not fit.
+        """Gives up early if the `rest` of the work at hand, and its encores, look too many steps to fit.
 
-        The dead cost nothing later, so half counts. While a refusal would be very prompt without it, no guess does.
+        It counts half the estimate, since the dead cost nothing later, and none before `STEPS_BEFORE_GUESSING`.
         """
         if self.spent > STEPS_BEFORE_GUESSING:
             self.expect((rest + self.encores * (so_far + rest)) // 2)

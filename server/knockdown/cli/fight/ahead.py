@@ -25,10 +25,18 @@ def odds(desk: Desk, text: str) -> None:
         raise click.ClickException("The odds are of an attack or a blow: odds attack WHO.")
     found = call("fight.odds", {"fight": to_builtins(desk.fight), "commands": [command], "sample": True})
     show.say_if_estimated(found)
-    say(f"A blow lands: {percent(1 - Fraction(found['hits'].get('0', 0)) - Fraction(found['unresolved']))}.")
-    named = _targets(command)
+    lands = 1 - Fraction(found["hits"].get("0", 0)) - Fraction(found["unresolved"])
+    if lands or command["kind"] == "act":
+        say(f"A blow lands: {percent(lands)}.")
+    named = _targets(command) or [who for who, end in found["fighters"].items() if _is_at_stake(end)]
+    if not named:
+        say("Nobody is hurt, and nothing is left to chance.")
     for who in (who for who in desk.fight.order if who in named):
         show.outcomes(found["fighters"][who], desk.name(who))
+
+
+def _is_at_stake(end: Mapping[str, Any]) -> bool:
+    return bool(end["injury"] != {"0": "1"} or set(end["conditions"].values()) - {"1"})
 
 
 def _targets(command: Mapping[str, Any]) -> list[str]:

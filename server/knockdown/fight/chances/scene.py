@@ -26,7 +26,7 @@ from knockdown.fight.scene import FightScene, plain
 from knockdown.fight.state import Fight
 
 HARM = ("blow", "attacked")  # kinds of event that are often the last thing to happen to a fighter
-REPEATS_OF_A_LATER_BLOW = 6  # it is followed again for each way that the first may have gone: at least about so often
+REPEATS_OF_A_LATER_BLOW = 3  # at the least: it is followed again for each way that the first blow may have gone
 
 
 class Paused(Exception):  # noqa: N818 (a pause, not an error)
@@ -76,6 +76,7 @@ class OpenScene(FightScene):
         self.findings, self.path = findings, path
         self.lots: dict[str, Lot] = {}
         self.injured: dict[str, int] = {}  # before they were last settled
+        self.struck: set[str] = set()
         self.has_acted = False  # some event of this command has been applied
         self.chance, self.hits = CERTAIN, 0
         self.dice: OpenDice
@@ -182,13 +183,18 @@ class OpenScene(FightScene):
             for _ in job:
                 raise Paused(job)
         sent, landed, rolled = self._take(who, lot.known[question])
-        self.hits += landed
+        if landed:
+            self.hits += landed
+            self.struck.add(who)
         self.dice.met.update(rolled)
         self._deliver(who, [Sent(*each) for each in sent])
         return lot.walk.bout
 
     def _first_lot(self, who: str, events: Sequence[Event]) -> Lot:
-        """In the hope that nothing more happens to them, a fighter who is hit is blurred as for these events alone."""
+        """In the hope that nothing more happens to them, a fighter who is hit is blurred as for these events alone.
+
+        A lot is shared by all events that blur the same fields, so those must agree in all that `look_ahead` sets.
+        """
         findings = self.findings
         may_blur = who not in findings.whole and all(event.__struct_config__.tag in HARM for event in events)
         bout = self.fresh(who) if may_blur else None
@@ -210,12 +216,9 @@ class OpenScene(FightScene):
         bout.event, bout.in_a_fight = self.dice.command, bool(self.fight.round)
         bout.situation = self.new_bout(who, modifiers=modifiers).situation if modifiers else {}
         stage = in_order(*(then(handlers[type(event)], event) for event in events if type(event) in handlers))
-        if self.hits:
-            walk.budget.share_between(min(1 + self.path.turns_not_taken(), REPEATS_OF_A_LATER_BLOW))
-        try:
+        repeats = min(1 + self.path.turns_not_taken(), REPEATS_OF_A_LATER_BLOW) if who in self.struck else 1
+        with walk.budget.shared_by(repeats):
             spread = (yield from walk.through(lot.spread, stage, keyed, self.findings.many)) if stage else lot.spread
-        finally:
-            walk.budget.share_between(1)
         sent, rolled = walk.fields["sent"], walk.fields["rolled"]  # with the hits, all that the fight learns at once
         lot.known[question] = [
             Part((sent.of(told), (told & LANDED) >> INJURY_BITS, rolled.of(told)), chance, rest)

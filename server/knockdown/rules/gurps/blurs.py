@@ -13,11 +13,8 @@ from knockdown.rules.gurps.state import Crippling
 from knockdown.rules.gurps.wire import Attacked, Blow, Fall, Flames, Poison, TurnStart
 
 ONLY_HARM = frozenset((Blow, Fall, Flames, Poison, TurnStart, TurnEnd, RoundEnd, Time))
-"""What these do depends on nothing in hand, nor on which arm is crippled.
-
-Nor on shock: time ends that before anyone rolls to put out a fire.
-"""
-NEVER_READ = ("scars", "destroyed", "shock", "shock_doubled", "late_shock", "late_shock_doubled")
+"""None of these reads which arm is crippled, nor shock: time ends that before anyone rolls to put out a fire."""
+UNREAD_BY_HARM = ("scars", "destroyed", "shock", "shock_doubled", "late_shock", "late_shock_doubled")
 SOME_PART = Crippling("", "", "permanent")
 AN_ARM = dict.fromkeys(("arm", "hand"), PLACES["right_arm"])
 A_LEG = dict.fromkeys(("leg", "foot"), PLACES["right_leg"])
@@ -28,22 +25,21 @@ def look_ahead(fighter: Fighter, events: Sequence[Event]) -> Blurs:
     kinds, state = [type(event) for event in events], fighter.state
     fighter.ends_with_a_wait = kinds.count(Time) == 1 and kinds[-1] is Time
     fighter.reels_by_the_rules = fighter.has("reeling") == (3 * state.hp < fighter.hp_max)
-    if not (ONLY_HARM.issuperset(kinds) or _is_one_burst(fighter, events)):
+    is_burst = _is_one_burst(fighter, events)
+    if not (is_burst or ONLY_HARM.issuperset(kinds)):
         return {}
     counts_legs = crippling.limb_count(fighter, "leg") > crippling.FALLS_AT_ONCE
     time_passes = not {TurnEnd, RoundEnd, Time}.isdisjoint(kinds)
-    fighter.unread = {*NEVER_READ, *["off_balance"] * (TurnStart not in kinds), *_silent_clocks(fighter, events)}
+    fighter.unread = {*UNREAD_BY_HARM, *["off_balance"] * (TurnStart not in kinds), *_silent_clocks(fighter, events)}
     if not time_passes:  # or it would matter whether a limb that is mending is the very one that is hit
-        fighter.limbs_alike = AN_ARM if counts_legs else AN_ARM | A_LEG
+        fighter.limbs_alike = (AN_ARM if is_burst or not state.held else {}) | ({} if counts_legs else A_LEG)
     if kinds[:1] == [Blow] and events[0] not in events[1:]:
         fighter.opener = events[0]
-    held, gear = state.held, state.gear  # left as they are, since the defense against a burst reads them first
-    return {
-        **dict.fromkeys(sorted(fighter.unread), _nothing),
-        "held": lambda _: held,
-        "gear": lambda _: gear,
-        "crippled": partial(_cripplings, counts_legs, time_passes),
-    }
+    found: Blurs = dict.fromkeys(sorted(fighter.unread), _nothing)
+    if is_burst:  # only its defense reads the hands, so whatever the hits do to them is undone
+        held, gear = state.held, state.gear
+        found |= {"held": lambda _: held, "gear": lambda _: gear}
+    return found | {"crippled": partial(_cripplings, counts_legs, time_passes)}
 
 
 def _silent_clocks(fighter: Fighter, events: Sequence[Event]) -> list[str]:

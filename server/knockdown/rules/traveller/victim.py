@@ -21,7 +21,7 @@ from knockdown.rules.traveller.table import read_table
 from knockdown.rules.traveller.wire import Request, Stats
 
 Rounds = Annotated[int, Meta(ge=0, le=10)]
-KNOCKED_OUT, SERIOUSLY_WOUNDED = 10 * 60, 3 * 3600  # seconds unconscious
+CEPHEUS_FAINT, KNOCKED_OUT, SERIOUSLY_WOUNDED = 60, 10 * 60, 3 * 3600  # seconds unconscious
 
 
 class Injury(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -138,7 +138,9 @@ class Victim(Bout[State]):
 
     def time_out(self) -> int:
         """Seconds until waking, or until the first roll for it."""
-        return 60 if self.cepheus else SERIOUSLY_WOUNDED if self.state.stats.count(0) >= 2 else KNOCKED_OUT
+        if self.cepheus:
+            return CEPHEUS_FAINT
+        return SERIOUSLY_WOUNDED if self.state.stats.count(0) >= 2 else KNOCKED_OUT
 
     def shown(self) -> str:
         strength, dexterity, endurance = self.state.stats
@@ -153,7 +155,8 @@ class Victim(Bout[State]):
         return self.state.stats != self.full and not (self.has("bleeding") or self.has("seriously_wounded"))
 
     def look_ahead(self, events: Sequence[Event]) -> Blurs:
-        wakes_in = self.state.wake_in if self.has("unconscious") else self.time_out()
+        briefest = CEPHEUS_FAINT if self.cepheus else KNOCKED_OUT  # rest may mend them, and a new knockout begin
+        wakes_in = min(briefest, self.state.wake_in) if self.has("unconscious") else briefest
         self.reorder = reordering(self.options, self.full, wakes_in, events)
         return blurs(events) | ({"stats": self.reorder} if self.reorder else {})
 
