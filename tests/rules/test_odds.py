@@ -186,6 +186,16 @@ def test_a_day_of_bleeding_is_refused_by_its_pace(hp, budgets):
     assert budgets[-1].spent < budgets[-1].most * 0.6
 
 
+@pytest.mark.parametrize(
+    "events",
+    [[blow(damage="4d burn", location="random"), HOUR], [blow(damage="4d cut", location="random")] * 30],
+    ids=["a fire", "one blow again and again"],
+)
+def test_what_repeats_is_refused_by_its_pace(events, budgets):
+    assert refusal("gurps.odds", combatant={"hp_max": 40, "ht": 12}, events=events).code == OVER_LIMIT
+    assert budgets[-1].spent < budgets[-1].most * 0.7
+
+
 @pytest.mark.parametrize(("flat", "least"), [(0, 0), (2, 0), (-5, 0), (-9, 1), (-14, 0), (-30, 1)])
 def test_travellers_dice_read_one_by_one_mean_what_they_do_together(flat, least):
     for faces in product(range(1, 7), repeat=4):

@@ -56,7 +56,7 @@ class Budget:
 
 
 class Countdown:
-    """Judges one event by its pace, when it makes a roll again and again, as a long wait does for bleeding."""
+    """Judges one event by its pace, when it makes a roll again and again, as a long wait does for bleeding or fire."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget, self.began = budget, budget.spent

@@ -47,7 +47,9 @@ def _exact(ruleset: Ruleset, request: Any, bout: Bout[Any], budget: Budget) -> J
         budget.encores = to_come[event] = to_come[event] - 1
         if handler := ruleset.handlers.get(type(event)):
             bout.index, bout.event, keyed = index, name, source.gives_under(name)
+            began = budget.spent
             spread = yield from walk.through(spread, then(handler, event), name if keyed else None)
+            budget.foresee(budget.spent - began, 0)
             spread = spread.without(walk.fields["rolled"].mask) if keyed else spread
             yield
     if source.given:

@@ -97,6 +97,8 @@ class Walk:
         waiting, is_narrow = Waiting(stack, spread), True
         while waiting.queue:
             stack, spread = waiting.take()
+            if self.bout.ticks_left:
+                self._countdown.note(self.bout.ticks_left)
             length = _length_of_series(stack) if is_narrow else 0
             if length and len(spread.worlds) > FEW:  # these must merge as they go, and so must all that they lead to
                 length, is_narrow = 0, False
@@ -270,6 +272,5 @@ class Walk:
             if budget.is_time_to_pause():
                 bout.news.clear()
                 bout.wounds.clear()
-                self._countdown.note(bout.ticks_left)
                 yield
         return remember(node.alone, world, effect_of(paths, world, sum(fresh.read)))

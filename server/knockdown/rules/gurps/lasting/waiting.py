@@ -6,7 +6,7 @@ from knockdown.engine.wire import Time
 from knockdown.rules.gurps.combat import maneuvers
 from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import shock, stun
-from knockdown.rules.gurps.lasting import clock
+from knockdown.rules.gurps.lasting import clock, fire
 from knockdown.rules.gurps.lasting.healing import MINUTE
 
 
@@ -41,6 +41,8 @@ def _wait(fighter: Fighter, seconds: int, rest: bool) -> Next:
     if calm == seconds:
         last = fighter.ends_with_a_wait and not (rest or fighter.traits.regenerates_in)  # healing shortens a faint
         return in_order(then(_shake_off, seconds), then(clock.advance, seconds, rest=rest, lull=True, last=last))
+    if fighter.merging and fighter.has("on_fire"):
+        fighter.ticks_left = min(seconds, fire.BURNS_OUT - fighter.state.burned)
     return in_order(
         then(_shake_off, calm) if calm else None,
         then(clock.advance, calm + 1, rest=rest, lull=True),
