@@ -43,3 +43,8 @@ def test_the_odds_of_waiting_show_whoever_is_at_risk(typing):  # noqa: F811
     lines = ("odds time 1 minute", "orc 2 is on fire", "odds time 3 seconds")
     calm, _, shown = typing(*CAST, *lines).stdout.partition("Nobody is hurt, and nothing is left to chance.")
     assert ("\nOrc 2\n" in shown, "\nOrc 1\n" in shown, "A blow lands" in calm + shown) == (True, False, False)
+
+
+def test_the_odds_of_waiting_show_a_recovery_that_hurts_nobody(typing):  # noqa: F811
+    shown = typing(*CAST, "orc 1 is stunned", "odds time 1 second").stdout
+    assert re.search(r"\nOrc 1\n +Up +[1-9]\d\.\d%.*\n +Stunned +[1-9]\d\.\d%", shown)
