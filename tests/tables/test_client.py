@@ -82,7 +82,7 @@ async def test_a_saved_fight_longer_than_a_message_goes_up_and_comes_back(client
 
 
 async def test_a_watcher_needs_no_token_and_catches_up_after_a_stall_or_a_restart(data, monkeypatch):
-    monkeypatch.setattr(client_module, "_PING_SECONDS", 0.2)
+    monkeypatch.setattr(client_module, "_PING_SECONDS", 1)
     with Service("--data", data, "--token", "sesame") as service:
         async with (
             knockdown.Client(service.url, "sesame") as owner,

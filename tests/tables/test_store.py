@@ -154,6 +154,15 @@ async def test_an_idle_table_leaves_memory_and_a_deleted_one_is_noticed(serve, d
     assert (await refusal(doomed.play(NEXT))).word == "no_such_key"
 
 
+async def test_a_table_stays_in_memory_while_a_call_is_on_its_way_to_it(serve, monkeypatch):
+    monkeypatch.setattr(limits, "SWEEP_SECONDS", 0)  # so that a sweep comes between any two steps of a call
+    monkeypatch.setattr(limits, "IDLE_SECONDS", 0)
+    gm = await Key.open(await serve())
+    socket = await gm.watch()
+    await gm.play(join("orc", ORC))
+    assert (await pushed(socket))[1]["revision"] == 1
+
+
 async def test_a_move_at_a_table_that_was_just_deleted_does_not_bring_it_back(party, data):
     with Store(data) as store:
         store.delete(party.gm.table)

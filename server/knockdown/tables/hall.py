@@ -1,8 +1,9 @@
 """All of a service's tables. Each call is checked, worked out, written to disk, and only then shown to anyone."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager, suppress
+from collections import Counter
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any, TypeVar
@@ -34,6 +35,7 @@ class Hall:
         self.keeper, self.uploads = Keeper(path), Uploads()
         self.rooms: dict[str, Room] = {}
         self._loading: dict[str, asyncio.Future[Room]] = {}
+        self._sought: Counter[str] = Counter()  # calls in progress, by table
         self._whole_logs = asyncio.Semaphore(2)  # a long one takes many times its size in memory
         self._tasks: set[asyncio.Task[Any]] = set()
         self._sweeper: asyncio.Task[None] | None = None
@@ -45,6 +47,10 @@ class Hall:
             return self.uploads.add(params)
         if verb == "open":
             return await self._to_the_end(self._open(params))
+        with self._kept(params.table):
+            return await self._at_table(verb, params, feed)
+
+    async def _at_table(self, verb: str, params: Any, feed: Feed | None) -> Any:
         room, seat = await self._seated(params.table, params.key)
         if isinstance(params, wire.TableChange):
             return await self._to_the_end(self._in_turn(room, verb, params))
@@ -66,7 +72,8 @@ class Hall:
 
     async def accepts(self, key: str) -> bool:
         try:
-            await self._seated(keys.table_of(key), key)
+            with self._kept(table := keys.table_of(key)):
+                await self._seated(table, key)
         except KnockdownError:
             return False
         return True
@@ -89,13 +96,24 @@ class Hall:
         if not task.cancelled():
             task.exception()  # whoever it was for may have gone
 
+    @contextmanager
+    def _kept(self, table: str) -> Iterator[None]:
+        """If it were swept from memory meanwhile, the call would watch or change a copy that nobody else has."""
+        self._sought[table] += 1
+        try:
+            yield
+        finally:
+            self._sought[table] -= 1
+            if not self._sought[table]:
+                del self._sought[table]
+
     async def _seated(self, table: str, key: str) -> tuple[Room, Seat]:
         if keys.table_of(key) != table:
             raise keys.no_such_key()
-        if not (room := self.rooms.get(table)):
+        while not (room := self.rooms.get(table)):
             if table not in self._loading:
                 self._loading[table] = self._to_the_end(self._load(table))
-            room = await asyncio.shield(self._loading[table])
+            await asyncio.shield(self._loading[table])
         room.used = monotonic()
         return room, keys.seat_of(room.table.head, key)
 
@@ -220,7 +238,7 @@ class Hall:
             long_ago = monotonic() - limits.IDLE_SECONDS
             self.uploads.drop_unused_since(long_ago)
             for table, room in list(self.rooms.items()):
-                if room.used < long_ago and not (room.watchers or room.waiting):
+                if room.used < long_ago and not (room.watchers or room.waiting or table in self._sought):
                     del self.rooms[table]
             if held := dict(self.rooms):
                 with suppress(KnockdownError):
