@@ -80,7 +80,8 @@ def looking_ahead():
         ("nine 4d blows at random locations on HP 40", 40, [wild] * 9),
         ("a 4d burn and ten minutes", 20, [burn, {"kind": "time", "seconds": 600}]),
     ):
-        (took,) = medians(partial(refusal, "gurps.odds", combatant={"hp_max": hp, "ht": 12}, events=events))
+        asked = {"combatant": {"hp_max": hp, "ht": 12}, "events": events, "sample": False}
+        (took,) = medians(partial(refusal, "gurps.odds", **asked))
         report(f"Refusing {name}", f"{took:.2f} s", "under 1 s", took < 1)
     tough = {"full": {"str": 15, "dex": 14, "end": 15}}
     wild_twice = {"fight": duel(orc={**ORC, "weapons": [SWORD]}), "commands": [attack(2, location="random")]}

@@ -98,6 +98,13 @@ class Bout(Working, ABC, Generic[S]):
         """
         return {}
 
+    def plainer(self, request: Any) -> tuple[Any, str] | None:
+        """The odds have passed their budget at this event. Returns the request without rules that may be the cause.
+
+        It also names them. This is only for rules that came after a release which answered such a request.
+        """
+        return None
+
     def looks(self) -> str | None:
         """The whole summary, when an onlooker would see nothing else."""
         return "is dead" if "dead" in self.state.conditions else None

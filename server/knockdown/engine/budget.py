@@ -56,7 +56,14 @@ class Budget:
 
 
 class Countdown:
-    """Judges one event by its pace, when it makes a roll again and again, as a long wait does for bleeding or fire."""
+    """Judges one event by its pace, when it makes a roll again and again, as a long wait does for bleeding or fire.
+
+    Death can end a wait long before its time, and version 0.1.0 answered such waits. So it judges late, and not at all
+    when the pace has been gentle.
+    """
+
+    STEPS_FIRST = 75_000
+    GENTLE = 400  # steps for each time that the roll comes round
 
     def __init__(self, budget: Budget) -> None:
         self.budget, self.began = budget, budget.spent
@@ -64,5 +71,5 @@ class Countdown:
 
     def note(self, left: int) -> None:
         self.most, cost = max(self.most, left), self.budget.spent - self.began
-        if cost > STEPS_BEFORE_GUESSING and left < self.most:
-            self.budget.foresee(cost, cost * left // (self.most - left))
+        if cost > self.STEPS_FIRST and 0 < (done := self.most - left) < cost // self.GENTLE:
+            self.budget.foresee(cost, cost * left // done)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from copy import copy
 from math import gcd
 from typing import Any
@@ -32,9 +33,22 @@ def odds(ruleset: Ruleset, request: Any) -> Job[Odds]:
     try:
         return (yield from _exact(ruleset, request, bout, budget))
     except TooMuchWorkError as error:
-        if not getattr(request, "sample", False):
-            raise too_much(f"events[{bout.index}]", error, budget.most) from None
-    return (yield from _sampled(ruleset, request))
+        refusal = too_much(f"events[{bout.index}]", error, budget.most)
+    sample = getattr(request, "sample", None)
+    if sample:
+        return (yield from _sampled(ruleset, request))
+    if sample is None and (plainer := bout.plainer(request)):
+        with suppress(TooMuchWorkError):
+            return (yield from _leaving_out(ruleset, *plainer))
+    raise refusal
+
+
+def _leaving_out(ruleset: Ruleset, request: Any, left_out: str) -> Job[Odds]:
+    """A program written before there was `sample` must still get the answer that it got then."""
+    source = EveryThrow(request.given)
+    bout, why = ruleset.begin(request, source), f"These odds leave out {left_out}, which would take too long to count."
+    bout.warn(f"{why} Send `sample: true` for an estimate that leaves nothing out.", "left_out", why)
+    return (yield from _exact(ruleset, request, bout, Budget(source, MAX_ODDS_WORK)))
 
 
 def _exact(ruleset: Ruleset, request: Any, bout: Bout[Any], budget: Budget) -> Job[Odds]:

@@ -54,7 +54,7 @@ def _resolve(ruleset: Ruleset, request: Any) -> SteppedJob[Done | Waiting]:
 
 
 def _with_sample(request: type[Any]) -> type[Any]:
-    fields = [("sample", bool, False)]
+    fields = [("sample", bool | None, None)]
     return msgspec.defstruct("OddsRequest", fields, bases=(request,), module=request.__module__, frozen=True)
 
 

@@ -36,6 +36,7 @@ class Fighter(Bout[State]):
     opener: Event | None = None  # for the odds: a blow that comes first and never again, so it meets only one state
     unread: Collection[str] = ()  # for the odds: fields of the state that make no difference to the events to come
     limbs_alike: Mapping[str, Place] = {}  # for the odds: by role, a part whose crippling does all that this one's does
+    caught_fire = False  # for the odds: on any path so far
     reels_by_the_rules = False  # for the odds: the GM has not overruled it, so only crossing the line changes it
 
     def __init__(self, request: Request, source: Source) -> None:

@@ -19,6 +19,7 @@ from knockdown.rules.gurps.fighter import Fighter
 from knockdown.rules.gurps.injury import consciousness, crippling, layers, shock, stun
 from knockdown.rules.gurps.lasting import afflictions, clock, cycles, fatigue, fire, healing
 from knockdown.rules.gurps.mechanics import LEVELS, MECHANICS
+from knockdown.rules.gurps.plainer import plainer
 from knockdown.rules.gurps.wire import Combatant, Request
 
 
@@ -44,6 +45,9 @@ class GurpsFighter(Fighter):
 
     def look_ahead(self, events: Sequence[Event]) -> Blurs:
         return look_ahead(self, events)
+
+    def plainer(self, request: Request) -> tuple[Request, str] | None:
+        return plainer(self, request)
 
     def standing(self) -> Standing:
         state, figures, combatant = self.state, present.figures(self), self._written_out()

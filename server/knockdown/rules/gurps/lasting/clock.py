@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from knockdown.engine.stages import Next, counts_down, in_order, then
+from knockdown.engine.stages import Next, counts_down, feeding, hand_on, in_order, then
 from knockdown.engine.wire import Due
 from knockdown.rules.gurps.combat.movement import LOW
 from knockdown.rules.gurps.fighter import Fighter
@@ -124,6 +124,22 @@ def next_blow(fighter: Fighter) -> int | None:
     return 1 if fighter.has("on_fire") else cycles.seconds_left(fighter) if fighter.state.cycles else None
 
 
+class Wait(Struct, frozen=True):
+    """A `lull` is time out of the fight.
+
+    If this is the `last` that the odds will see, a clock that cannot strike in it is cleared, so more states merge.
+    """
+
+    rest: bool
+    lull: bool
+    only: Literal["", "harm", "others"]
+    last: bool
+
+
+Ticking = tuple[tuple[Clock | Timers, ...], Clock | None]
+"""The clocks that run, and the wait to wake if a mortal wound has stopped it, which does not clear it."""
+
+
 @counts_down
 def advance(
     fighter: Fighter,
@@ -135,32 +151,52 @@ def advance(
     only: Literal["", "harm", "others"] = "",
     last: bool = False,
 ) -> Next:
-    """On to the next clock that strikes, or to the end of the time. A `lull` is time out of the fight.
+    return _go_on(fighter, seconds, Wait(rest, lull, only, last))
 
-    If this is the `last` that the odds will see, a clock that cannot strike in it is cleared, so more states merge.
-    """
+
+@counts_down
+def _go_on(fighter: Fighter, seconds: int, wait: Wait) -> Next:
+    return _to_next_strike(fighter, seconds, wait, _ticking(fighter, wait))
+
+
+def _ticking(fighter: Fighter, wait: Wait) -> Ticking | None:
     if fighter.has("dead"):
         return None
-    clocks = [] if only == "others" else harming(fighter, lull)
-    if only != "harm":
-        clocks += [*[RAGE] * (lull and fighter.has("berserk")), *running(fighter, rest)]
-    if last:
-        clocks = [clock for clock in clocks if _may_strike(fighter, clock, seconds)]
-        if fighter.state.wake_clock:  # which a mortal wound stops, but does not clear
-            _may_strike(fighter, _waking(fighter), seconds)
+    clocks = [] if wait.only == "others" else harming(fighter, wait.lull)
+    if wait.only != "harm":
+        clocks += [*[RAGE] * (wait.lull and fighter.has("berserk")), *running(fighter, wait.rest)]
+    return tuple(clocks), _waking(fighter) if wait.last and fighter.has("mortally_wounded") else None
+
+
+def _bleed(fighter: Fighter, wait: Wait) -> Next:
+    """Which clocks run depends on HP. Found here, apart from the time left, it is found once and not every minute."""
+    BLEEDING.ring(fighter)
+    return hand_on(_ticking(fighter, wait))
+
+
+@counts_down
+def _to_next_strike(fighter: Fighter, seconds: int, wait: Wait, ticking: Ticking | None) -> Next:
+    """Or to the end of the time."""
+    if ticking is None:
+        return None
+    clocks, stopped = ticking
+    if wait.last:
+        clocks = tuple(clock for clock in clocks if _may_strike(fighter, clock, seconds))
+        if stopped:
+            _may_strike(fighter, stopped, seconds)
     step = min([seconds, *(clock.left(fighter) for clock in clocks)])
     for clock in clocks:
         clock.run(fighter, step)
-    if only != "harm":
+    if wait.only != "harm":
         crippling.mend(fighter, step)
     striking = next((clock for clock in clocks if not clock.left(fighter)), None)
     if striking is None:
         return None
-    if striking is BLEEDING and fighter.merging:
+    if striking is BLEEDING:
         fighter.ticks_left = seconds // BLEEDING.period
-    over = only == "harm" and step == seconds and isinstance(striking, Fire) and len(clocks) == 1
-    later = None if over else then(advance, seconds - step, rest=rest, lull=lull, only=only, last=last)
-    return in_order(then(_ring, striking), later)
+        return feeding(then(_bleed, wait), _to_next_strike, seconds - step, wait)
+    over = wait.only == "harm" and step == seconds and isinstance(striking, Fire) and len(clocks) == 1
+    return in_order(then(_ring, striking), None if over else then(_go_on, seconds - step, wait))
 
 
 def _may_strike(fighter: Fighter, clock: Clock | Timers, seconds: int) -> bool:

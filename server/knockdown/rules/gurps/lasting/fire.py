@@ -45,6 +45,7 @@ def ignite(fighter: Fighter, to: int, rule: str = "fire.catch") -> None:
             fighter.tell(fact)
         fighter.add(*("on_fire", "ablaze")[:to])
         fighter.state.burned = fighter.state.beating = 0
+        fighter.caught_fire = True
 
 
 def kindle(fighter: Fighter, threat: Threat, place: Place, injury: int, major: bool) -> None:
