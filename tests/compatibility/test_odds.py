@@ -69,3 +69,10 @@ def test_bleeding_that_ends_long_before_the_wait_does(hp, ht, events, up):
     found = knockdown.odds("gurps", {"hp_max": hp, "ht": ht}, events, options={"bleeding": True})
     assert float(Fraction(found.outcomes["up"])) == pytest.approx(up)  # as 0.1.0 has it
     assert found.warnings == []
+
+
+def test_a_days_rest_after_many_kinds_of_wound():
+    events = [blow(damage="20 imp"), blow(damage="2d cut"), {"kind": "heal", "amount": 3}, HOUR | {"seconds": 60}]
+    events += [blow(damage="2d cr", location="random"), DAY | {"rest": True}, HOUR | {"seconds": 60, "rest": True}]
+    found = knockdown.odds("gurps", {"hp_max": 14, "ht": 15, "dr": 5}, [*events, *TURN, *TURN])
+    assert (sum(map(Fraction, found.outcomes.values())), found.warnings) == (1, [])

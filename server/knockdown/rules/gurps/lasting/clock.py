@@ -168,9 +168,10 @@ def _ticking(fighter: Fighter, wait: Wait) -> Ticking | None:
     return tuple(clocks), _waking(fighter) if wait.last and fighter.has("mortally_wounded") else None
 
 
-def _bleed(fighter: Fighter, wait: Wait) -> Next:
-    """Which clocks run depends on HP. Found here, apart from the time left, it is found once and not every minute."""
-    BLEEDING.ring(fighter)
+def _ring_and_look(fighter: Fighter, clock: Clock | Timers, wait: Wait) -> Next:
+    """Which clocks run depends on HP. Found here, apart from the time left, the odds find it once for all strikes."""
+    harm = clock.ring(fighter)
+    assert harm is None  # only fire and poison strike blows
     return hand_on(_ticking(fighter, wait))
 
 
@@ -194,7 +195,8 @@ def _to_next_strike(fighter: Fighter, seconds: int, wait: Wait, ticking: Ticking
         return None
     if striking is BLEEDING:
         fighter.ticks_left = seconds // BLEEDING.period
-        return feeding(then(_bleed, wait), _to_next_strike, seconds - step, wait)
+    if not (isinstance(striking, Fire) or striking is CYCLES):
+        return feeding(then(_ring_and_look, striking, wait), _to_next_strike, seconds - step, wait)
     over = wait.only == "harm" and step == seconds and isinstance(striking, Fire) and len(clocks) == 1
     return in_order(then(_ring, striking), None if over else then(_go_on, seconds - step, wait))
 
