@@ -3,7 +3,7 @@
  * @import { Happening, Pools } from "./hosts/host.js"
  * @import { Chores, Entry, Switches } from "./stored.js"
  * @typedef {Happening & Partial<Pick<Entry, Known>>} News
- * @typedef {"id" | "at" | "turn" | "edits" | "clears" | "dropped" | "attack" | "blind" | "delivered" | "chores"} Known
+ * @typedef {"id" | "at" | "turn" | "edits" | "clears" | "dropped" | "attack" | "ahead" | "blind" | "delivered" | "chores"} Known
  */
 
 import { ledgerOf } from "./flags.js";

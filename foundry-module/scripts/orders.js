@@ -7,7 +7,7 @@
 
 import { rollerOf, throwerOf } from "./asked.js";
 import { again, editsAlone, givenUp, isClock, newEntry } from "./entry.js";
-import { askOf, awaitsDefense, CHOICE, DEFENSE, purposeOf, withoutOpenChoice } from "./exchange/attack.js";
+import { askOf, awaitsDefense, purposeOf, withoutOpenChoice, withSheetDefense } from "./exchange/attack.js";
 import { takeBack } from "./history.js";
 import { host } from "./hosts/host.js";
 import { difference } from "./pools.js";
@@ -41,15 +41,10 @@ function isTheirs(actor, entry, { from = actor.uuid }) {
   return thrower?.uuid === from && rollerOf(thrower) !== "gm";
 }
 
-/** A defense rolled on the sheet is both the choice and its dice. @type {(actor: Actor, entry: Entry, order: Order) => Entry | undefined} */
+/** @type {(actor: Actor, entry: Entry, order: Order) => Entry | undefined} */
 function defended(actor, entry, { data = {} }) {
   if (!awaitsDefense(entry)) return undefined;
-  return again(entry, {
-    given: withoutOpenChoice(entry.given),
-    ahead: { [CHOICE]: data.choice, [DEFENSE]: data.dice },
-    quiet: entry.quiet || Boolean(data.secrecy),
-    blind: data.secrecy === "blind" ? [...(entry.blind ?? []), actor.uuid] : entry.blind,
-  });
+  return again(entry, { given: withoutOpenChoice(entry.given), ...withSheetDefense(actor, entry, data) });
 }
 
 /** The changed entries, and the rest of them as they are. @type {(all: Entry[], changed: Entry[]) => Entry[]} */

@@ -2,7 +2,7 @@
  * The shapes of what is kept in an actor's flags.
  *
  * @import { Answer, Done, Due, GameEvent, Json, Modifier, Waiting } from "./shared/protocol.js"
- * @import { Happening, Pools } from "./hosts/host.js"
+ * @import { DefenseRoll, Happening, Pools, SheetRoll } from "./hosts/host.js"
  *
  * @typedef {{on: string[], off: string[]}} Switches
  *
@@ -48,6 +48,9 @@
  * @property {string[]} [among] the hit's targets, when it had none or several
  * @property {string} [drops] the id of a hit that struck nobody
  * @property {Order} [order]
+ * @property {EarlyDefense} [defense]
+ *
+ * @typedef {DefenseRoll & Pick<SheetRoll, "secrecy"> & {against: string}} EarlyDefense `against` is a hit's id
  *
  * @typedef {object} Turn a moment of a fight
  * @property {string} combat

@@ -11,30 +11,27 @@ from tests.support import TURN, blow, refusal
 HOUR, DAY, WEEK = ({"kind": "time", "seconds": hours * 3600} for hours in (1, 24, 168))
 MAN = {"hp_max": 20, "ht": 12}
 FIRE = {"combatant": MAN, "events": [blow(damage="6d burn"), HOUR]}
+MUMMY = MAN | {"traits": [{"name": "Fragile (Flammable)"}]}
+HEALER = {"hp_max": 12, "ht": 10, "traits": [{"name": "Regeneration (Fast)"}]}
 TROLL = {"hp_max": 19, "ht": 12, "traits": [{"name": "Regeneration (Very Fast)"}]}
 
 
 @pytest.mark.parametrize(
-    ("combatant", "events", "left_out", "up"),
+    ("combatant", "events", "left_out", "outcome", "chance"),
     [
-        (MAN, FIRE["events"], "catching fire", 0.996942202),
-        (
-            MAN | {"traits": [{"name": "Fragile (Flammable)"}]},
-            [blow(damage="8d cut"), HOUR],
-            "catching fire",
-            0.827575971,
-        ),
-        (TROLL, [blow(damage="20d cut"), *TURN * 30, DAY], "Regeneration", 0.196407293),
-        (TROLL, [blow(damage="8d burn"), HOUR], "catching fire and Regeneration", 0.988958323),
+        (MAN, FIRE["events"], "catching fire", "up", 0.996942202),
+        (MUMMY, [blow(damage="8d cut"), HOUR], "catching fire", "up", 0.827575971),
+        (HEALER, [blow(damage="21 cut", bleeds=True), HOUR | {"seconds": 7200}], "Regeneration", "dead", 0.949921538),
+        (TROLL, [blow(damage="8d burn"), HOUR], "catching fire and Regeneration", "up", 0.988958323),
     ],
 )
-def test_what_came_later_is_left_out_if_it_does_not_fit(combatant, events, left_out, up):
+def test_what_came_later_is_left_out_if_it_does_not_fit(combatant, events, left_out, outcome, chance):
     found = knockdown.odds("gurps", combatant, events)
     said = f"These odds leave out {left_out}, which would take too long to count."
     assert [(notice.code, notice.plain) for notice in found.notices] == [("left_out", said)]
     assert "`sample: true`" in found.warnings[0]
     assert found.sampled is None
-    assert float(Fraction(found.outcomes["up"])) == pytest.approx(up)  # as 0.1.0 has it
+    assert float(Fraction(found.outcomes[outcome])) == pytest.approx(chance)  # as 0.1.0 has it
 
 
 def test_nothing_is_left_out_for_a_program_that_knows_of_sample():

@@ -17,7 +17,8 @@ IDLE = """async () => {
     const queue = entriesOf(actor);
     const head = queue.find((entry) => entry.state !== "refused");
     const busy = queue.some((entry) => entry.chores || entry.turn?.rewinds) || head?.state === "new";
-    return !busy && !ordersOf(actor).length && !outboxOf(actor).length && ledgersOf(actor).length < 2;
+    const posted = outboxOf(actor).filter((letter) => !letter.defense);  // which waits for a person
+    return !busy && !ordersOf(actor).length && !posted.length && ledgersOf(actor).length < 2;
   });
 }""".replace("FLAGS", FLAGS)
 # With no service, the usual address must not reach one that happens to be running on this computer.

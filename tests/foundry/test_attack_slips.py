@@ -1,9 +1,15 @@
 """Slips and second thoughts in the middle of an attack."""
 
+from functools import partial
+
 from playwright.async_api import expect
 
 from tests.foundry.exchange import CLUB, attack, npc_defends, press_apply, prompts, sit_down, throw
-from tests.foundry.sheets import fighter, roll
+from tests.foundry.sheets import fighter, roll, target
+from tests.foundry.table import FLAGS
+from tests.foundry.test_other_hosts import until
+
+OUTBOX = f"async (actor) => {FLAGS}.outboxOf(actor)"
 
 
 async def test_a_reroll_is_asked_for_and_the_dialog_replaces_the_damage_that_it_had_dealt(table):
@@ -58,6 +64,48 @@ async def test_a_burst_with_real_dice_names_each_hit_and_tells_the_attacker_of_a
     await expect(gm.cards).to_contain_text(["has been deleted"] * 2)
     await expect(ann.cards.last).to_contain_text("has been deleted")
     await expect(ann.cards.last).not_to_contain_text("Waiting for")
+
+
+async def test_a_defense_rolled_while_the_card_asks_whom_counts_if_the_hit_is_theirs(table):
+    hero, other = fighter(table, "Ann", "ann", hp=60), fighter(table, "Bob", "bob", hp=60)
+    orc = fighter(table, "Orc", melee=[CLUB])
+    gm, ann, bob = await sit_down(table, "ann", "bob")
+    await table.fight(gm, orc, hero, other)
+    await roll(gm, orc, "Club")  # a card that is left open
+    await roll(gm, orc, "Club")
+    await roll(ann, hero, "Block Shield", total=11, mods=["+1 retreat"])
+    await roll(bob, other, "Dodge", total=5)
+    await ann.reload()
+    await gm.click("Ann", gm.cards.last)
+    await expect(ann.cards).to_contain_text("Block: 11 against 10. It lands.")
+    for actor in (hero, other):
+        await until(partial(gm.read, OUTBOX, actor), [])
+    await gm.click("Nobody", gm.cards.first)
+    await gm.type_dice(4)
+    assert (await gm.hp(hero), await gm.hp(other), await bob.cards.get_by_role("button").count()) == (56, 60, 0)
+
+    await target(gm, hero, other)
+    await roll(gm, orc, "Club")
+    await roll(ann, hero, "Dodge", total=6)
+    await gm.click("Bob", gm.cards.last)
+    await expect(bob.cards.last).to_contain_text("Which defense")
+
+
+async def test_an_early_defense_is_for_a_recent_hit_that_could_strike_its_roller(table):
+    hero, orc, rat, bat = fighter(table, "Ann", "ann"), *(fighter(table, name) for name in ("Orc", "Rat", "Bat"))
+    gm, ann = await sit_down(table, "ann")
+    await npc_defends(gm, 14)
+    await roll(ann, hero, "Axe")
+    await roll(gm, orc, "Axe")
+    await target(ann, rat, bat)
+    await roll(ann, hero, "Axe")
+    await roll(gm, orc, "Dodge", total=7)
+    await ann.click("Orc", ann.cards.first)
+    await expect(gm.cards.first).to_contain_text("Orc dodges (7 against 9)")
+
+    await ann.run("() => { const now = Date.now; Date.now = () => now() + 6 * 60_000; }")
+    await roll(ann, hero, "Dodge", total=6)
+    assert await gm.read(OUTBOX, hero) == []
 
 
 async def hit_while_prone_and_then_stood_up(table, hp):

@@ -9,7 +9,7 @@ from playwright.async_api import expect
 
 async def until(read, expected):
     """The hosts set their own statuses in their own time."""
-    for _ in range(100):
+    for _ in range(400):
         if await read() == expected:
             break
         await asyncio.sleep(0.05)

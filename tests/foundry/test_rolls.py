@@ -71,7 +71,8 @@ async def test_each_roll_is_told_once_to_its_roller_with_what_its_modifiers_show
     assert await told(ann, hero, "Fireball") == []
 
     dodge = await told(ann, hero, "Dodge", 11, ["+3 Ausweichen (Rückzug)"])
-    assert dodge == [who | {"choice": "dodge+retreat=12", "dice": [4, 4, 3]}]
+    before = {"defender": {"in_fight": False, "modifiers": []}}
+    assert dodge == [who | {"choice": "dodge+retreat=12", "dice": [4, 4, 3], "before": before}]
     assert (await told(ann, hero, "Block Shield"))[0]["choice"] == "block=9"
     (parry,) = await told(gm, orc, "Parry Axe", mods=["+1 retreat"])
     assert (parry["actor"], parry["token"], parry["choice"]) == (orc, "Grunt", "parry:Axe+retreat=11")

@@ -1,6 +1,6 @@
 /**
  * An attack is one entry on its target's queue, from the defense to the statuses. This tells where one stands.
- * @import { GameEvent } from "../shared/protocol.js"
+ * @import { GameEvent, Json } from "../shared/protocol.js"
  * @import { Entry } from "../stored.js"
  */
 
@@ -31,6 +31,16 @@ export function awaitsDefense(entry) {
   if (ask) return ask.purpose === CHOICE || ask.purpose === DEFENSE;
   return ["new", "stale"].includes(entry.state ?? "new") && !hasRolled(entry, DEFENSE);
 }
+
+/**
+ * A defense rolled on the sheet is both the choice and its dice.
+ * @type {(actor: Actor, entry: Partial<Entry>, roll: Json) => Pick<Entry, "ahead" | "quiet" | "blind">}
+ */
+export const withSheetDefense = (actor, { quiet, blind }, { choice, dice, secrecy }) => ({
+  ahead: { [CHOICE]: choice, [DEFENSE]: dice },
+  quiet: quiet || Boolean(secrecy),
+  blind: secrecy === "blind" ? [...(blind ?? []), actor.uuid] : blind,
+});
 
 /** The answers, less any choice of defense that was never rolled. @type {(given: Entry["given"]) => Entry["given"]} */
 export const withoutOpenChoice = (given) =>

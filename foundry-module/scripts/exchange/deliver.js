@@ -13,11 +13,12 @@ import { isLead, mustLead } from "../lead.js";
 import { withPools } from "../pools.js";
 import { enqueue, order } from "../queue.js";
 import { askForTarget, dropQuestion } from "../ui/aiming.js";
+import { asksWhom, withEarlyDefense } from "./early-defense.js";
 import { letters } from "./outbox.js";
 
 /** @returns {Promise<boolean>} whether there was one */
 export async function deliverOneLetter() {
-  const [letter] = isLead() ? letters() : [];
+  const letter = isLead() ? letters().find((each) => !isWaiting(each)) : undefined;
   const sender = letter && actorAt(String(letter.actor));
   if (!sender) return false;
   await deliver(sender, letter);
@@ -27,19 +28,26 @@ export async function deliverOneLetter() {
 }
 
 /** @type {(sender: Actor, letter: Letter) => Promise<unknown>} */
-async function deliver(sender, { at, to, among, hit, order, drops }) {
+async function deliver(sender, { at, to, among, hit, order, drops, defense }) {
+  if (defense) return; // its hit has taken it, or struck someone else
   const target = to ? actorAt(to) : null;
   if (order) return target && write(target, keep(target, `orders.${order.id}`, order));
   // Two people may have named two targets for one hit.
   const id = hit?.id ?? String(drops);
-  if (knownActors().some((actor) => hasReceived(actor, id))) return;
+  if (isDelivered(id)) return;
   if (!hit) return dropQuestion(id);
   if (!target || host.unsupported(target)) return askForTarget(sender, hit, among ?? []);
-  return receive(target, { ...hit, at, chores: JUST_THE_CARD });
+  return receive(target, { ...withEarlyDefense(target, hit), at, chores: JUST_THE_CARD });
 }
 
 /** @type {(actor: Actor, id: string) => boolean} */
 const hasReceived = (actor, id) => Boolean(ledgerOf(actor).received?.includes(id));
+
+/** @param {string} id a hit's */
+const isDelivered = (id) => knownActors().some((actor) => hasReceived(actor, id));
+
+/** @param {Letter} letter */
+const isWaiting = ({ defense }) => defense && asksWhom(defense.against) && !isDelivered(defense.against);
 
 /**
  * After any write to the pools that is under way, since the entry records them.

@@ -29,8 +29,8 @@ export function postHit(attacker, hit, target) {
 export const postOrder = (sender, to, type, entry, data) =>
   post(sender, { to, order: { ...newOrder(type, entry, data), from: sender.uuid } });
 
-/** All that are on their way. Attacks come first, since an order may answer one. @returns {Letter[]} */
+/** All that are on their way. Attacks come first, since the others may answer one. @returns {Letter[]} */
 export const letters = () =>
   knownActors()
     .flatMap(outboxOf)
-    .sort((a, b) => Number(Boolean(a.order)) - Number(Boolean(b.order)) || a.at - b.at);
+    .sort((a, b) => Number(Boolean(a.order ?? a.defense)) - Number(Boolean(b.order ?? b.defense)) || a.at - b.at);

@@ -9,6 +9,7 @@ import { host } from "../hosts/host.js";
 import { enqueue } from "../queue.js";
 import { runsAttacks } from "../settings.js";
 import { attackIn, awaitsDefense, weaponIn } from "./attack.js";
+import { hitThatMayBeOn } from "./early-defense.js";
 import { letters, post, postHit, postOrder } from "./outbox.js";
 
 export function watchRolls() {
@@ -40,11 +41,13 @@ function attacked({ actor, token, secrecy, targets, outcome, event, assumed }) {
  * It answers the oldest attack that has no defense yet, even one that is still on its way.
  * @param {SheetRoll & DefenseRoll} roll
  */
-function defended({ actor, secrecy, choice, dice }) {
+function defended({ actor, secrecy, choice, dice, before }) {
   const coming = letters().filter(({ to }) => to === actor.uuid);
   const answered = coming.flatMap(({ order }) => (order?.type === "defend" ? [order.entry] : []));
   const attacks = [...entriesOf(actor), ...coming.flatMap(({ hit }) => hit ?? [])];
   const first = attacks.find((each) => awaitsDefense(each) && !answered.includes(each.id));
   if (first) return postOrder(actor, actor.uuid, "defend", first.id, { choice, dice, secrecy });
+  const unaimed = hitThatMayBeOn(actor);
+  if (unaimed) return post(actor, { defense: { against: unaimed.id, choice, dice, secrecy, before } });
   if (attacks.some(attackIn)) notify("warn", t("defense.unused", { name: nameOf(actor) }));
 }

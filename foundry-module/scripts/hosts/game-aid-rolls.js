@@ -8,7 +8,7 @@
 
 import { guarded, t } from "../foundry.js";
 import { hostSetting } from "../settings.js";
-import { noteUsed, score } from "./game-aid-defenses.js";
+import { defending, noteUsed, score } from "./game-aid-defenses.js";
 import { aimedAt, shown } from "./game-aid-modifiers.js";
 import { plainName, rowsOf, sentBy } from "./game-aid-weapons.js";
 import { systemOf } from "./host.js";
@@ -71,6 +71,7 @@ function heard(on, data, actorId, tokenId, isOurs) {
   if (!rolled || !actor) return;
   const row = rowFor(actor, rolled, data);
   const isDefense = ["dodge", "parry", "block"].includes(rolled.kind);
+  const before = isOurs && isDefense ? defending(actor) : undefined;
   noteUsed(actor, isDefense ? { retreat: (shown(data.targetmods ?? [], "retreat") ?? 0) > 0 } : { weapon: row?.name });
   if (!isOurs) return;
   // Read now: by the time of the message, the roller may have picked another target.
@@ -81,7 +82,7 @@ function heard(on, data, actorId, tokenId, isOurs) {
     tell: guarded((/** @type {SheetRoll["secrecy"]} */ secrecy) => {
       if (!unsent.delete(waiting)) return;
       const who = { actor, token, secrecy };
-      return "choice" in roll ? on.defense({ ...who, ...roll }) : on.attack({ ...who, ...roll });
+      return "choice" in roll ? on.defense({ ...who, ...roll, before }) : on.attack({ ...who, ...roll });
     }),
   };
   unsent.add(waiting);

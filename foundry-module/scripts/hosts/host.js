@@ -31,6 +31,7 @@
  * @typedef {object} DefenseRoll
  * @property {string} choice an answer to `defense_choice`, with the score rolled against: `parry:Axe+retreat=12`
  * @property {Answer} dice an answer to `defense`
+ * @property {Json} [before] `defending`, from before the host counted this defense
  *
  * @typedef {object} RollListeners each is called once for a roll, on the roller's own client
  * @property {(roll: SheetRoll & AttackRoll) => unknown} attack
