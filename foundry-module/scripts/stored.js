@@ -50,7 +50,7 @@
  * @property {Order} [order]
  * @property {EarlyDefense} [defense]
  *
- * @typedef {DefenseRoll & Pick<SheetRoll, "secrecy"> & {against: string}} EarlyDefense `against` is a hit's id
+ * @typedef {DefenseRoll & Pick<SheetRoll, "secrecy"> & {against: string[]}} EarlyDefense `against`: the hits it may answer
  *
  * @typedef {object} Turn a moment of a fight
  * @property {string} combat

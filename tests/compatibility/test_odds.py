@@ -73,3 +73,9 @@ def test_a_days_rest_after_many_kinds_of_wound():
     events += [blow(damage="2d cr", location="random"), DAY | {"rest": True}, HOUR | {"seconds": 60, "rest": True}]
     found = knockdown.odds("gurps", {"hp_max": 14, "ht": 15, "dr": 5}, [*events, *TURN, *TURN])
     assert (sum(map(Fraction, found.outcomes.values())), found.warnings) == (1, [])
+
+
+def test_a_repeating_roll_costs_no_more_once_those_that_are_given_are_past():
+    asked = "gurps", {"hp_max": 60, "ht": 11}, [blow(damage="20 cut"), WEEK]
+    found = knockdown.odds(*asked, options={"bleeding": True}, given={"1.bleeding": 14, "1.bleeding.3": 5})
+    assert float(Fraction(found.outcomes["up"])) == pytest.approx(0.184903994)  # as 0.1.0 has it

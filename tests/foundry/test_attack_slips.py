@@ -78,9 +78,9 @@ async def test_a_defense_rolled_while_the_card_asks_whom_counts_if_the_hit_is_th
     await ann.reload()
     await gm.click("Ann", gm.cards.last)
     await expect(ann.cards).to_contain_text("Block: 11 against 10. It lands.")
-    for actor in (hero, other):
-        await until(partial(gm.read, OUTBOX, actor), [])
+    await until(partial(gm.read, OUTBOX, hero), [])
     await gm.click("Nobody", gm.cards.first)
+    await until(partial(gm.read, OUTBOX, other), [])
     await gm.type_dice(4)
     assert (await gm.hp(hero), await gm.hp(other), await bob.cards.get_by_role("button").count()) == (56, 60, 0)
 
@@ -89,6 +89,31 @@ async def test_a_defense_rolled_while_the_card_asks_whom_counts_if_the_hit_is_th
     await roll(ann, hero, "Dodge", total=6)
     await gm.click("Bob", gm.cards.last)
     await expect(bob.cards.last).to_contain_text("Which defense")
+
+
+async def test_early_defenses_answer_in_order_and_the_roller_hears_of_no_secret_attack(table):
+    hero, orc = fighter(table, "Ann", "ann", hp=60), fighter(table, "Orc", melee=[CLUB])
+    gm, ann = await sit_down(table, "ann")
+    told = ann.page.locator("#notifications li")
+    await roll(gm, orc, "Club", keys=["Control"])
+    await roll(ann, hero, "Dodge", total=8)
+    await gm.click("Ann")
+    await expect(gm.cards).to_contain_text("dodges (8 against 9)")
+    assert await told.count() == 0
+
+    for _ in range(2):
+        await roll(gm, orc, "Club")
+    for total in (6, 15, 5):
+        await roll(ann, hero, "Dodge", total=total)
+    await expect(told).to_contain_text(["is kept", "is kept", "was not used"])
+    for place in (1, 2):
+        await gm.click("Ann", gm.cards.nth(place))
+    await expect(gm.cards).to_contain_text(["8 against 9", "dodges (6 against 9)", "15 against 9"])
+
+    await roll(gm, orc, "Club", keys=["Control"])
+    await roll(ann, hero, "Dodge", total=5)  # a second try at the blow that waits for its damage
+    await expect(told.last).to_contain_text("was not used")
+    assert await gm.read(OUTBOX, hero) == []
 
 
 async def test_an_early_defense_is_for_a_recent_hit_that_could_strike_its_roller(table):

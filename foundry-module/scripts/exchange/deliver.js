@@ -29,7 +29,7 @@ export async function deliverOneLetter() {
 
 /** @type {(sender: Actor, letter: Letter) => Promise<unknown>} */
 async function deliver(sender, { at, to, among, hit, order, drops, defense }) {
-  if (defense) return; // its hit has taken it, or struck someone else
+  if (defense) return; // a hit has taken it, or none is left that could
   const target = to ? actorAt(to) : null;
   if (order) return target && write(target, keep(target, `orders.${order.id}`, order));
   // Two people may have named two targets for one hit.
@@ -37,7 +37,7 @@ async function deliver(sender, { at, to, among, hit, order, drops, defense }) {
   if (isDelivered(id)) return;
   if (!hit) return dropQuestion(id);
   if (!target || host.unsupported(target)) return askForTarget(sender, hit, among ?? []);
-  return receive(target, { ...withEarlyDefense(target, hit), at, chores: JUST_THE_CARD });
+  return receive(target, { ...(await withEarlyDefense(target, hit)), at, chores: JUST_THE_CARD });
 }
 
 /** @type {(actor: Actor, id: string) => boolean} */
@@ -47,7 +47,7 @@ const hasReceived = (actor, id) => Boolean(ledgerOf(actor).received?.includes(id
 const isDelivered = (id) => knownActors().some((actor) => hasReceived(actor, id));
 
 /** @param {Letter} letter */
-const isWaiting = ({ defense }) => defense && asksWhom(defense.against) && !isDelivered(defense.against);
+const isWaiting = ({ defense }) => defense?.against.some((id) => asksWhom(id) && !isDelivered(id));
 
 /**
  * After any write to the pools that is under way, since the entry records them.

@@ -1,10 +1,10 @@
 /**
  * A defense that is rolled on the sheet while a card still asks whom the hit strikes. It waits in the defender's outbox,
- * and counts only if the hit is given to them.
- * @import { EarlyDefense, Hit, Letter } from "../stored.js"
+ * and answers the first of those hits that is given to them.
+ * @import { Hit, Letter } from "../stored.js"
  */
 
-import { outboxOf, unpack } from "../flags.js";
+import { keep, outboxOf, unpack, write } from "../flags.js";
 import { flagsOf, messageAt } from "../foundry.js";
 import { SOON_MS } from "./applied.js";
 import { awaitsDefense, withSheetDefense } from "./attack.js";
@@ -16,31 +16,35 @@ function aimingOn(message) {
   return card?.state === "aiming" ? [card] : [];
 }
 
-/** @type {(actor: Actor, id: string) => EarlyDefense | undefined} */
-const defenseAgainst = (actor, id) => outboxOf(actor).find(({ defense }) => defense?.against === id)?.defense;
-
-/** The latest, since a card that nobody needed may have been left open. @type {(actor: Actor) => Hit | undefined} */
-export function hitThatMayBeOn(actor) {
-  const messages = /** @type {ChatMessage[]} */ (game.messages.contents);
-  const recent = messages.filter(({ timestamp }) => Date.now() - Number(timestamp) < SOON_MS);
-  const unaimed = [...recent.flatMap(aimingOn), ...letters().filter(({ to }) => !to)];
-  return unaimed.findLast(
-    ({ actor: attacker, hit, among = [] }) =>
-      hit &&
-      attacker !== actor.uuid &&
-      (!among.length || among.includes(actor.uuid)) &&
-      awaitsDefense(hit) &&
-      !defenseAgainst(actor, hit.id),
-  )?.hit;
-}
-
 /** @param {string} id a hit's */
 export const asksWhom = (id) => aimingOn(messageAt(id)).length > 0;
 
-/** The target's turn is taken as it was before that defense was counted in it. @type {(target: Actor, hit: Hit) => Hit} */
-export function withEarlyDefense(target, hit) {
-  const defense = defenseAgainst(target, hit.id);
-  if (!defense) return hit;
+/** Only recent ones, since a card that nobody needed may have been left open. @type {(actor: Actor) => Hit[]} */
+export function hitsThatMayBeOn({ uuid }) {
+  const messages = /** @type {ChatMessage[]} */ (game.messages.contents);
+  const recent = messages.filter(({ timestamp }) => Date.now() - Number(timestamp) < SOON_MS);
+  const hits = [...recent.flatMap(aimingOn), ...letters().filter(({ to }) => !to)].flatMap(
+    ({ actor, hit, among = [] }) => (hit && actor !== uuid && (!among.length || among.includes(uuid)) ? hit : []),
+  );
+  return [...new Map(hits.filter(awaitsDefense).map((hit) => [hit.id, hit])).values()];
+}
+
+/** Those that may answer any of these hits, oldest first. @type {(actor: Actor, hits: Hit[]) => Letter[]} */
+export const keptFor = (actor, hits) =>
+  outboxOf(actor)
+    .filter(({ defense }) => hits.some(({ id }) => defense?.against.includes(id)))
+    .sort((a, b) => a.at - b.at);
+
+/**
+ * The defense is first bound to this hit alone, so that a delivery that is cut short uses it for no other. The target's
+ * turn is taken as it was before that defense was counted in it.
+ * @type {(target: Actor, hit: Hit) => Promise<Hit>}
+ */
+export async function withEarlyDefense(target, hit) {
+  const [letter] = keptFor(target, [hit]);
+  if (!letter?.defense) return hit;
+  const defense = { ...letter.defense, against: [hit.id] };
+  await write(target, keep(target, `outbox.${letter.id}`, { ...letter, defense }));
   const events = hit.events.map((event) => ({ ...event, ...defense.before }));
   return { ...hit, events, ...withSheetDefense(target, hit, defense) };
 }

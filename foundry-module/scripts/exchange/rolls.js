@@ -1,6 +1,7 @@
 /**
  * What becomes of an attack or a defense that is rolled on a sheet. It runs on the roller's own client.
  * @import { AttackRoll, DefenseRoll, SheetRoll } from "../hosts/host.js"
+ * @import { Hit } from "../stored.js"
  */
 
 import { entriesOf } from "../flags.js";
@@ -9,7 +10,7 @@ import { host } from "../hosts/host.js";
 import { enqueue } from "../queue.js";
 import { runsAttacks } from "../settings.js";
 import { attackIn, awaitsDefense, weaponIn } from "./attack.js";
-import { hitThatMayBeOn } from "./early-defense.js";
+import { hitsThatMayBeOn, keptFor } from "./early-defense.js";
 import { letters, post, postHit, postOrder } from "./outbox.js";
 
 export function watchRolls() {
@@ -47,7 +48,15 @@ function defended({ actor, secrecy, choice, dice, before }) {
   const attacks = [...entriesOf(actor), ...coming.flatMap(({ hit }) => hit ?? [])];
   const first = attacks.find((each) => awaitsDefense(each) && !answered.includes(each.id));
   if (first) return postOrder(actor, actor.uuid, "defend", first.id, { choice, dice, secrecy });
-  const unaimed = hitThatMayBeOn(actor);
-  if (unaimed) return post(actor, { defense: { against: unaimed.id, choice, dice, secrecy, before } });
-  if (attacks.some(attackIn)) notify("warn", t("defense.unused", { name: nameOf(actor) }));
+  // Whoever has just defended may be rolling that again, and cannot be answering an attack that is kept from them.
+  const hasDefended = attacks.some(attackIn);
+  const hits = hitsThatMayBeOn(actor).filter((hit) => !(hasDefended && isSecret(hit)));
+  const isKept = hits.length > keptFor(actor, hits).length;
+  if (hasDefended || !hits.every(isSecret)) {
+    notify(isKept ? "info" : "warn", t(isKept ? "defense.kept" : "defense.unused", { name: nameOf(actor) }));
+  }
+  if (isKept) return post(actor, { defense: { against: hits.map(({ id }) => id), choice, dice, secrecy, before } });
 }
+
+/** @param {Hit} hit */
+const isSecret = ({ quiet, attack }) => Boolean(quiet || attack.unseen);

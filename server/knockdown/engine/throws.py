@@ -82,6 +82,10 @@ class EveryThrow:
         self.work = 0
         self._paid: set[Sort | None] = set()
         self._starts = {key[:end] for key in self.given for end in range(len(key) + 1) if key[end : end + 1] in "."}
+        self._last = dict.fromkeys(self._starts, 1)  # of a roll that repeats, the number of the last that is given
+        for start, _, number in (key.rpartition(".") for key in self.given):
+            if start and number.isdecimal():
+                self._last[start] = max(self._last[start], int(number))
 
     def asks(self, purpose: str) -> bool:
         return False
@@ -98,8 +102,9 @@ class EveryThrow:
         bout.repeats = dict(rolled)
 
     def rolled(self, bout: Bout[Any]) -> Hashable:
-        """How often a roll has been made matters only for finding its key in `given`."""
-        return tuple(sorted(each for each in bout.repeats.items() if self.gives_under(f"{bout.event}.{each[0]}")))
+        """How often a roll has been made matters only for finding its key in `given`, so not after the last there."""
+        lasts = ((purpose, made, self._last.get(f"{bout.event}.{purpose}")) for purpose, made in bout.repeats.items())
+        return tuple(sorted((purpose, min(made, last)) for purpose, made, last in lasts if last))
 
     def answer(self, roll: Roll, dice: Dice | None, choices: Sequence[str], sort: Sort | None, by_faces: bool) -> None:
         self.work += 1

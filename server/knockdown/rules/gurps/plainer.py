@@ -1,4 +1,4 @@
-"""A question about the odds without fire and Regeneration, which add cases with every second that passes."""
+"""A question about the odds without catching fire or Regeneration, which add cases as time passes."""
 
 from msgspec.structs import replace
 
