@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from contextlib import nullcontext
 from fractions import Fraction
 from itertools import product
 from math import sqrt
@@ -12,7 +13,9 @@ import knockdown
 from knockdown.cli.hit import odds as odds_command
 from knockdown.engine import odds as engine
 from knockdown.engine import sampling
+from knockdown.engine.budget import Budget, Countdown
 from knockdown.engine.errors import OVER_LIMIT
+from knockdown.engine.throws import EveryThrow, TooMuchWorkError
 from knockdown.rules.d6.codes import WILD_DEPTH, pool, read_code
 from knockdown.rules.traveller import damage
 from knockdown.sheets.samples import sample_file
@@ -194,6 +197,17 @@ def test_a_day_of_bleeding_is_refused_by_its_pace(hp, budgets):
 def test_what_repeats_is_refused_by_its_pace(events, budgets):
     assert refusal("gurps.odds", combatant={"hp_max": 40, "ht": 12}, events=events, sample=False).code == OVER_LIMIT
     assert budgets[-1].spent < budgets[-1].most * 0.85
+
+
+@pytest.mark.parametrize(
+    ("steps", "minutes", "is_given_up"), [(80_000, 60, True), (70_000, 60, False), (80_000, 300, False)]
+)
+def test_a_days_wait_is_given_up_only_when_it_has_cost_much_and_quickly(steps, minutes, is_given_up):
+    countdown = Countdown(budget := Budget(EveryThrow({}), 100_000))
+    countdown.note(1440)
+    budget.source.work = steps
+    with pytest.raises(TooMuchWorkError) if is_given_up else nullcontext():
+        countdown.note(1440 - minutes)
 
 
 @pytest.mark.parametrize(("flat", "least"), [(0, 0), (2, 0), (-5, 0), (-9, 1), (-14, 0), (-30, 1)])
