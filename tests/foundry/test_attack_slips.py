@@ -116,6 +116,32 @@ async def test_early_defenses_answer_in_order_and_the_roller_hears_of_no_secret_
     assert await gm.read(OUTBOX, hero) == []
 
 
+async def test_an_early_defense_outlasts_a_reload_and_a_double_tap_and_can_be_corrected(table):
+    hero, orc = fighter(table, "Ann", "ann", hp=60), fighter(table, "Orc", melee=[CLUB])
+    gm, ann = await sit_down(table, "ann")
+    await table.fight(gm, orc, hero)
+    for _ in range(2):
+        await roll(gm, orc, "Club")
+    await roll(ann, hero, "Dodge", total=10)
+    await gm.reload()
+    await gm.cards.first.get_by_role("button", name="Ann", exact=True).evaluate("(it) => { it.click(); it.click(); }")
+    await table.settle()
+    await gm.click("Ann", gm.cards.last)
+    await gm.type_dice(4)
+    await expect(ann.cards).to_contain_text(["fails to dodge (10 against 9)", "Which defense"])
+    await ann.click("No defense")
+    await gm.type_dice(2)
+    assert await gm.hp(hero) == 54
+
+    await gm.click("Amend", gm.cards.first)
+    await gm.click("Another defense")
+    await ann.click("Parry with Axe (10)")
+    await expect(gm.cards.first).to_contain_text("parries with Axe (10 against 10)")
+    assert await gm.hp(hero) == 58
+    await gm.click("Undo", gm.cards.last)
+    assert await gm.hp(hero) == 60
+
+
 async def test_an_early_defense_is_for_a_recent_hit_that_could_strike_its_roller(table):
     hero, orc, rat, bat = fighter(table, "Ann", "ann"), *(fighter(table, name) for name in ("Orc", "Rat", "Bat"))
     gm, ann = await sit_down(table, "ann")

@@ -186,17 +186,17 @@ def test_a_hopeless_question_is_refused_long_before_the_budget_is_spent(budgets)
 def test_a_day_of_bleeding_is_refused_by_its_pace(hp, budgets):
     asked = {"combatant": {"hp_max": hp, "ht": 12}, "events": [blow(damage="2d cut"), {**HOUR, "seconds": 86400}]}
     assert refusal("gurps.odds", **asked, options={"bleeding": True}).code == OVER_LIMIT
-    assert budgets[-1].spent < budgets[-1].most * 0.85
+    assert budgets[-1].spent < budgets[-1].most * 0.8
 
 
 @pytest.mark.parametrize(
-    "events",
-    [[blow(damage="4d burn", location="random"), HOUR], [blow(damage="4d cut", location="random")] * 30],
+    ("events", "share"),
+    [([blow(damage="4d burn", location="random"), HOUR], 0.8), ([blow(damage="4d cut", location="random")] * 30, 0.7)],
     ids=["a fire", "one blow again and again"],
 )
-def test_what_repeats_is_refused_by_its_pace(events, budgets):
+def test_what_repeats_is_refused_by_its_pace(events, share, budgets):
     assert refusal("gurps.odds", combatant={"hp_max": 40, "ht": 12}, events=events, sample=False).code == OVER_LIMIT
-    assert budgets[-1].spent < budgets[-1].most * 0.85
+    assert budgets[-1].spent < budgets[-1].most * share
 
 
 @pytest.mark.parametrize(
