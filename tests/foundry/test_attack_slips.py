@@ -116,6 +116,16 @@ async def test_early_defenses_answer_in_order_and_the_roller_hears_of_no_secret_
     assert await gm.read(OUTBOX, hero) == []
 
 
+async def test_an_early_defense_does_not_give_away_a_hidden_attacker(table):
+    hero, lurker = fighter(table, "Ann", "ann"), table.token(fighter(table, "Lurker", melee=[CLUB]), hidden=True)
+    gm, ann = await sit_down(table, "ann")
+    await roll(gm, lurker, "Club")
+    await roll(ann, hero, "Dodge", total=8)
+    await gm.click("Ann")
+    await expect(ann.cards).to_contain_text("dodges (8 against 9)")
+    assert await ann.page.locator("#notifications li").count() == 0
+
+
 async def test_an_early_defense_outlasts_a_reload_and_a_double_tap_and_can_be_corrected(table):
     hero, orc = fighter(table, "Ann", "ann", hp=60), fighter(table, "Orc", melee=[CLUB])
     gm, ann = await sit_down(table, "ann")

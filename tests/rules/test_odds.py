@@ -210,6 +210,11 @@ def test_a_days_wait_is_given_up_only_when_it_has_cost_much_and_quickly(steps, m
         countdown.note(1440 - minutes)
 
 
+def test_the_mortally_wounded_merge_however_long_they_had_been_out(budgets):
+    knockdown.odds("gurps", {"hp_max": 12, "ht": 12}, [blow(damage="2d cut"), HOUR], options={"bleeding": True})
+    assert budgets[-1].spent < budgets[-1].most * 0.7
+
+
 @pytest.mark.parametrize(("flat", "least"), [(0, 0), (2, 0), (-5, 0), (-9, 1), (-14, 0), (-30, 1)])
 def test_travellers_dice_read_one_by_one_mean_what_they_do_together(flat, least):
     for faces in product(range(1, 7), repeat=4):

@@ -158,7 +158,7 @@ async def test_a_table_stays_in_memory_while_a_call_is_on_its_way_to_it(serve, m
     monkeypatch.setattr(limits, "SWEEP_SECONDS", 0)  # so that a sweep comes between any two steps of a call
     monkeypatch.setattr(limits, "IDLE_SECONDS", 0)
     gm = await Key.open(await serve())
-    socket = await gm.watch()
+    socket = await asyncio.wait_for(gm.watch(), 20)
     await gm.play(join("orc", ORC))
     assert (await pushed(socket))[1]["revision"] == 1
 
